@@ -1,0 +1,3 @@
+- insert:
+    - id: workspace-browser
+      name: dsh-workspace-browser
