@@ -1,0 +1,7 @@
+export { chromePath, OFFLINE_ARGS, pageOf } from './chrome.js'
+export { cleanUp, onCleanUp, onTestEnd, processesUsing, tempDir } from './cleanup.js'
+export { startDisplay } from './display.js'
+export { startDsh, startHeadless } from './dsh.js'
+export { refOf, refsOf } from './refs.js'
+export { sendHtml, serve } from './site.js'
+export { openUi } from './ui.js'
