@@ -1,0 +1,58 @@
+import type { Protocol } from 'devtools-protocol'
+import { orGiveUp } from './deadline.ts'
+import { ignoreGone } from './errors.ts'
+import type { CdpSession } from './session.ts'
+import type { Tab } from './tab.ts'
+
+const SEARCH_MS = 1500
+
+/** Whether the frame is in this tab, in any process and at any depth; `undefined` if the page does not answer. */
+export async function holdsFrame(tab: Tab, frameId: string): Promise<boolean | undefined> {
+  const own = await tab.attach().catch(ignoreGone)
+  if (own === undefined) return false
+  try {
+    return await orGiveUp(search(tab, own.session, frameId), SEARCH_MS)
+  } finally {
+    own.detach()
+  }
+}
+
+/** Settles at the first hit: a frame whose own navigation is paused answers nothing until it is let go. */
+function search(tab: Tab, session: CdpSession, frameId: string): Promise<boolean> {
+  return anyTrue([inOwnProcess(session, frameId), inOtherProcesses(tab, session, frameId)])
+}
+
+async function inOwnProcess(session: CdpSession, frameId: string): Promise<boolean> {
+  const holds = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
+    frame.id === frameId || childFrames.some(holds)
+  return holds((await session.send('Page.getFrameTree')).frameTree)
+}
+
+function inOtherProcesses(tab: Tab, session: CdpSession, frameId: string): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const searches: Promise<boolean>[] = []
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      const inChild =
+        targetInfo.targetId === frameId
+          ? Promise.resolve(true)
+          : search(tab, tab.chrome.connection.session(sessionId), frameId)
+      searches.push(inChild)
+      inChild.then((found) => found && resolve(true), reject)
+    })
+    session
+      .send('Target.setAutoAttach', {
+        autoAttach: true,
+        waitForDebuggerOnStart: false,
+        flatten: true,
+        filter: [{ type: 'iframe' }],
+      })
+      .then(() => anyTrue(searches))
+      .then(resolve, reject)
+  })
+}
+
+/** A search that failed was in a frame that has gone. */
+function anyTrue(searches: Promise<boolean>[]): Promise<boolean> {
+  const hits = searches.map(async (found) => (await found) || Promise.reject(new Error('not here')))
+  return Promise.any(hits).catch(() => false)
+}
