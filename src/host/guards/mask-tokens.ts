@@ -20,8 +20,14 @@ const IN_URLS = [
 const IN_LOGS = [
   /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\dA-Z_=.-])[\w.~+/=-]{8,}/g,
   /(\b(?:set-cookie|cookie|authorization)\\?["']?: ?\\?["']?)(?!Bearer|Basic)[^\n"'\\]{8,}/gi,
-  new RegExp(String.raw`((?:${PASSWORD_KEY}|${TOKEN_KEY}|密码|验证码)\\?["']?\s?[:=：]\s?\\?(["']))(?:(?!\2)[^\n\\]|\\[^"'])+`, 'gi'),
-  new RegExp(String.raw`((?:${PASSWORD_KEY}|密码|验证码)["']?\s?[:=：]\s?)(?!null|undefined|true|false|required)[^\s&,;"'\\[{}]+`, 'gi'),
+  new RegExp(
+    String.raw`((?:${PASSWORD_KEY}|${TOKEN_KEY}|密码|验证码)\\?["']?\s?[:=：]\s?\\?(["']))(?:(?!\2)[^\n\\]|\\[^"'])+`,
+    'gi',
+  ),
+  new RegExp(
+    String.raw`((?:${PASSWORD_KEY}|密码|验证码)["']?\s?[:=：]\s?)(?!null|undefined|true|false|required)[^\s&,;"'\\[{}]+`,
+    'gi',
+  ),
   new RegExp(String.raw`((?:${TOKEN_KEY})(?:\s?[:=]\s?(?!undefined)| (?=[\w.~+/=-]{0,200}\d)))[\w.~+/=%-]{8,}`, 'gi'),
   /(^|[^\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /(^|[^\w-])(?:[sr]k[-_][\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA|LTAI|AKID|AIza)[\w-]{12,})/g,

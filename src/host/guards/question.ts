@@ -96,7 +96,9 @@ function fieldDetails({ tool, control }: Intent, words: QuestionWords): Detail[]
     tool === 'type' && label === own?.label && name === own.name
   const isFilled = ({ type, value, secret }: FieldFacts): boolean =>
     secret || (value !== '' && !(/^(checkbox|radio)$/.test(type) && value === 'false'))
-  const fields = (control?.form?.fields ?? (own ? [own] : [])).filter((field) => isFilled(field) && !isOverwritten(field))
+  const fields = (control?.form?.fields ?? (own ? [own] : [])).filter(
+    (field) => isFilled(field) && !isOverwritten(field),
+  )
   const shown = fields
     .slice(0, MOST_FIELDS)
     .map(({ label, name, value, secret }): Detail => [words.field(label || name), secret ? HIDDEN : value])

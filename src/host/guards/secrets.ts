@@ -70,8 +70,11 @@ function patternOfAll(values: string[]): RegExp {
 /** The shorter and plainer a value, the more its surroundings must agree: `123` and `admin` are also ordinary text. */
 function patternOf(value: string): string {
   const isNumber = /^\d[\d -]*$/.test(value)
-  const spelt = isNumber ? [...value.replace(/\D/g, '')].join(value.length > 5 ? '(?:[ +-]|%20)?' : '') : [...value].map(spellingsOf).join('')
-  if (value.length < SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value)) return `${AFTER_SECRET_LABEL}${spelt}(?![A-Za-z\\d])`
+  const spelt = isNumber
+    ? [...value.replace(/\D/g, '')].join(value.length > 5 ? '(?:[ +-]|%20)?' : '')
+    : [...value].map(spellingsOf).join('')
+  if (value.length < SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value))
+    return `${AFTER_SECRET_LABEL}${spelt}(?![A-Za-z\\d])`
   if (!isNumber && value.length >= UNMISTAKABLE_LENGTH) return spelt
   const neighbour = isNumber && value.length > 5 ? '\\d' : '[A-Za-z\\d]'
   return `(?:(?<!${neighbour})|(?<=%[\\dA-Fa-f]{2}|\\\\[nrt]))${spelt}(?!${neighbour})`
@@ -83,7 +86,10 @@ function spellingsOf(char: string): string {
   const code = char.codePointAt(0) ?? 0
   const spellings = [
     [...Buffer.from(char)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
-    char.split('').map((unit) => `\\\\{1,2}u${hex(unit.charCodeAt(0), 4)}`).join(''),
+    char
+      .split('')
+      .map((unit) => `\\\\{1,2}u${hex(unit.charCodeAt(0), 4)}`)
+      .join(''),
     `&(?:#0*${code}|#x0*${hex(code, 1)}${char in HTML_NAMES ? `|${HTML_NAMES[char]}` : ''});`,
     /\s/.test(char) ? String.raw`[\s+]|\\t` : `\\\\{0,3}${literal(char)}`,
   ]

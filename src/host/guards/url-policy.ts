@@ -38,7 +38,10 @@ function isThisMachine(host: string): boolean {
   const address = host.replace(/^\[|\]$/g, '')
   if (isIP(address) === 0) {
     const machine = hostname().toLowerCase()
-    return /(^|\.)localhost6?(\.localdomain6?)?$|^ip6-(localhost|loopback)$/.test(host) || [machine, `${machine}.local`].includes(host)
+    return (
+      /(^|\.)localhost6?(\.localdomain6?)?$|^ip6-(localhost|loopback)$/.test(host) ||
+      [machine, `${machine}.local`].includes(host)
+    )
   }
   const own = new BlockList()
   own.addSubnet('127.0.0.0', 8)
