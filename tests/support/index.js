@@ -1,5 +1,6 @@
 export { chromePath, OFFLINE_ARGS, pageOf } from './chrome.js'
 export { cleanUp, onCleanUp, onTestEnd, processesUsing, tempDir } from './cleanup.js'
+export { startDemo } from './demo.js'
 export { startDisplay } from './display.js'
 export { startDsh, startHeadless } from './dsh.js'
 export { refOf, refsOf } from './refs.js'
