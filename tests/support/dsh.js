@@ -1,9 +1,9 @@
 import { execFile, spawn } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { addressIn, callApi, postToApi } from '../../scripts/lib/dsh-api.mjs'
 import { dshBin, root, toolEnv } from '../../scripts/lib/paths.mjs'
 import { Chat } from './chat.js'
 import { OFFLINE_ARGS } from './chrome.js'
@@ -42,7 +42,7 @@ class Dsh {
   #chats = new Map()
   #arrivals = new EventEmitter()
 
-  async launch(profile, args, { settings = {}, env, home, cwd, plugin = `link:${root}`, bin = dshBin }) {
+  async launch(profile, args, { settings = {}, env, home, cwd, plugin = `link:${root}` }) {
     this.home = home ?? tempDir('home')
     this.cwd = cwd ?? tempDir('cwd')
     this.model = await new Model().start()
@@ -53,11 +53,11 @@ class Dsh {
     })
     const options = { cwd: this.cwd, env: { ...this.#environment(), ...env } }
     if (plugin && !existsSync(join(this.home, 'profiles', profile))) {
-      await promisify(execFile)(process.execPath, [bin, 'plugin', '--profile', profile, 'add', plugin], options)
+      await promisify(execFile)(process.execPath, [dshBin, 'plugin', '--profile', profile, 'add', plugin], options)
     }
     writeSettings(this.home, settings)
 
-    const command = ['--import', EXIT_WITH_PARENT, bin, '--profile', profile, ...args]
+    const command = ['--import', EXIT_WITH_PARENT, dshBin, '--profile', profile, ...args]
     this.#child = spawn(process.execPath, command, { ...options, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] })
     this.pid = this.#child.pid
     this.#mayExit = profile === 'headless'
@@ -91,9 +91,8 @@ class Dsh {
 
   /** Waits for the web server, then follows every conversation as DSH's own page does. */
   async connect() {
-    const address = () => this.#output.match(/dsh web: (http:\S+)\s/)?.[1]
-    while (!address()) await this.#next('output')
-    this.url = new URL(address()).origin
+    while (!addressIn(this.#output)) await this.#next('output')
+    this.url = addressIn(this.#output)
     const socket = new WebSocket(`${this.url.replace('http', 'ws')}/api/events.mux`)
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data)).catch(reportProblem)
     await once(socket, 'open')
@@ -105,7 +104,7 @@ class Dsh {
     if (type !== 'question/requested') return
     const answers = await Promise.all(payload.questions.map((item) => this.chatOf(sessionId).receiveQuestion(item)))
     const result = { ok: true, value: { sessionId, answer: { answers } } }
-    await this.#post('respond', { type: 'client-response', rpcId, result })
+    await postToApi(this.url, 'respond', { type: 'client-response', rpcId, result })
   }
 
   async #next(event) {
@@ -114,16 +113,9 @@ class Dsh {
     return value
   }
 
-  async #post(path, message) {
-    const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(message) }
-    return (await fetch(`${this.url}/api/${path}`, init)).json()
-  }
-
   /** Calls DSH's own API. */
-  async rpc(method, payload = {}) {
-    const { result } = await this.#post(method, { type: 'client-request', rpcId: randomUUID(), method, payload })
-    if (!result.ok) throw new Error(`${method}: ${result.error.message}`)
-    return result.value
+  rpc(method, payload = {}) {
+    return callApi(this.url, method, payload)
   }
 
   /** All that DSH has printed. */

@@ -1,7 +1,7 @@
-import { installPinned } from '../../scripts/lib/packages.mjs'
+import { installDsh } from '../../scripts/lib/packages.mjs'
 import { runNode } from '../../scripts/lib/run.mjs'
 
 export function setup() {
-  installPinned('tests/host')
+  installDsh()
   runNode(['scripts/build.mjs'])
 }
