@@ -1,9 +1,9 @@
 // Usage: bootstrap.mjs <script> [arguments]. Installs the project's packages, then runs the script on the pinned Node.
 // This file and its imports must run on Node 20 with nothing installed.
 import { join } from 'node:path'
-import { installProject } from './lib/packages.mjs'
-import { root } from './lib/paths.mjs'
-import { main, supervise } from './lib/run.mjs'
+import { installProject } from './setup/packages.mjs'
+import { root } from './setup/paths.mjs'
+import { main, supervise } from './setup/run.mjs'
 
 await main(() => {
   installProject()

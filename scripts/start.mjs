@@ -5,11 +5,11 @@ import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'no
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { PASSWORD, serveDemo, USERS } from '../demo/server.js'
-import { addressIn, callApi } from './lib/dsh-api.mjs'
-import { installDsh } from './lib/packages.mjs'
-import { dshBin, localHome, root, toolEnv } from './lib/paths.mjs'
-import { main, runNode, supervise } from './lib/run.mjs'
-import { ensureChrome } from './lib/system.mjs'
+import { addressIn, callApi } from './setup/dsh-api.mjs'
+import { installDsh } from './setup/packages.mjs'
+import { dshBin, localHome, root, toolEnv } from './setup/paths.mjs'
+import { main, runNode, supervise } from './setup/run.mjs'
+import { ensureChrome } from './setup/system.mjs'
 
 const DSH_PORT = 3080
 const DEMO_PORT = 3081

@@ -3,9 +3,9 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { installCorpus } from '../tests/corpus/install.js'
-import { root } from './lib/paths.mjs'
-import { main, runNode, SetupError } from './lib/run.mjs'
-import { ensureChrome, ensureTestPackages } from './lib/system.mjs'
+import { root } from './setup/paths.mjs'
+import { main, runNode, SetupError } from './setup/run.mjs'
+import { ensureChrome, ensureTestPackages } from './setup/system.mjs'
 
 function readLib() {
   const files = globSync('lib/**/*.*', { cwd: root }).sort()

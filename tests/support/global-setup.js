@@ -1,5 +1,5 @@
-import { installDsh } from '../../scripts/lib/packages.mjs'
-import { runNode } from '../../scripts/lib/run.mjs'
+import { installDsh } from '../../scripts/setup/packages.mjs'
+import { runNode } from '../../scripts/setup/run.mjs'
 
 export function setup() {
   installDsh()
