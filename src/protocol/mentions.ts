@@ -1,5 +1,7 @@
 /** Short tokens such as `@browser-tab/t3`. The bubble shows the token; the host adds the long text for the model. */
-export type MentionKind = 'skill' | 'tab' | 'element' | 'task'
+const KINDS = ['skill', 'task', 'window', 'tab', 'element'] as const
+
+export type MentionKind = (typeof KINDS)[number]
 
 export interface Mention {
   kind: MentionKind
@@ -9,7 +11,7 @@ export interface Mention {
 /** Whitespace or sentence punctuation ends a token, so a name that holds any is quoted. */
 const BARE_NAME = String.raw`[^\s"@,;:!?()，。；：！？、（）「」“”]+`
 const TOKEN = new RegExp(
-  String.raw`@(?:"browser-(skill|tab|element|task)/([^"\n]+)"|browser-(skill|tab|element|task)/(${BARE_NAME})(?<!\.))`,
+  String.raw`@(?:"browser-(${KINDS.join('|')})/([^"\n]+)"|browser-(${KINDS.join('|')})/(${BARE_NAME})(?<!\.))`,
   'gu',
 )
 const NEEDS_NO_QUOTES = new RegExp(`^${BARE_NAME}(?<!\\.)$`, 'u')

@@ -1,3 +1,5 @@
+import { parseDomainEntry } from './domains.ts'
+
 /** The loader row's id, which is also the settings namespace on every DSH generation. */
 export const SETTINGS_NAMESPACE = 'workspace-browser'
 
@@ -90,15 +92,12 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
   SETTING_KEYS.map((key) => [key, SETTING_SPECS[key].default]),
 ) as unknown as Settings
 
-/** `example.com`, `*.example.com`, an IP address, or a pasted URL whose host is meant. */
-function isDomain(entry: string): boolean {
-  const host = entry.replace(/^[a-z]+:\/\//i, '').replace(/^\*?\./, '')
-  return !/[\s,;，；、]/.test(host) && !/^[^/]*\*/.test(host) && URL.canParse(`http://${host}`)
-}
-
 const LIST_ENTRIES = {
   flag: { fits: (entry: string) => /^--\S/.test(entry), wanted: 'a list of flags that start with --' },
-  domain: { fits: isDomain, wanted: 'a list of domains such as example.com' },
+  domain: {
+    fits: (entry: string) => parseDomainEntry(entry) !== undefined,
+    wanted: 'a list of domains such as example.com, with no path',
+  },
 }
 
 /** What `key` takes, in English, if `value` is not such a thing. */
@@ -119,7 +118,9 @@ export function settingProblem(key: SettingKey, value: unknown): string | undefi
       )
     case 'list': {
       const { fits, wanted } = LIST_ENTRIES[spec.of]
-      return unless(Array.isArray(value) && value.every((entry) => typeof entry === 'string' && fits(entry)), wanted)
+      if (!Array.isArray(value)) return unless(false, wanted)
+      const misfits = value.filter((entry) => typeof entry !== 'string' || !fits(entry))
+      return unless(misfits.length === 0, `${wanted}, not ${JSON.stringify(misfits[0])}`)
     }
   }
 }
