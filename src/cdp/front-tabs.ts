@@ -1,7 +1,6 @@
 import type { Chrome } from './chrome.ts'
+import { askDebugPort } from './debug-port.ts'
 import { ignoreGone } from './errors.ts'
-
-const LIST_MS = 2000
 
 /** Finds the page in front in each window. Chrome says so of its "tab" targets, each of which wraps one page target. */
 export class FrontTabs {
@@ -38,10 +37,7 @@ export class FrontTabs {
 
   /** Older browsers tell only which page was used last, by listing it first. */
   async #lastUsed(): Promise<string[]> {
-    const response = await fetch(`http://127.0.0.1:${this.#chrome.port}/json/list`, {
-      signal: AbortSignal.timeout(LIST_MS),
-    })
-    const targets = (await response.json()) as { id: string }[]
+    const targets = (await askDebugPort(this.#chrome.port, '/json/list')) as { id: string }[]
     const first = targets.find(({ id }) => this.#chrome.tabOfTarget(id))
     return first ? [first.id] : []
   }

@@ -1,0 +1,157 @@
+/** All that differs between Windows, macOS, Linux and WSL in finding and running a browser. */
+import { execFile } from 'node:child_process'
+import { once } from 'node:events'
+import { open, readdir, readFile, readlink } from 'node:fs/promises'
+import { connect } from 'node:net'
+import { homedir, release } from 'node:os'
+import { dirname, join, posix, win32 } from 'node:path'
+import { promisify } from 'node:util'
+import { ignoreGone } from '../errors.ts'
+
+const HELPER_MS = 3000
+const VERSION = /\d+\.\d+\.\d+\.\d+/
+
+export interface System {
+  os: 'windows' | 'macos' | 'linux' | 'wsl'
+  env: Record<string, string | undefined>
+  home: string
+  isRoot: boolean
+}
+
+export function osOf(platform: string, kernelRelease: string): System['os'] {
+  if (platform === 'win32') return 'windows'
+  if (platform === 'darwin') return 'macos'
+  return /microsoft/i.test(kernelRelease) ? 'wsl' : 'linux'
+}
+
+export function thisSystem(): System {
+  return { os: osOf(process.platform, release()), env: process.env, home: homedir(), isRoot: process.getuid?.() === 0 }
+}
+
+/** Where installers put Chrome, Chromium and Edge. Under WSL only Linux builds count: see `WSL_ADVICE`. */
+export function usualPlaces({ os, env, home }: System): string[] {
+  if (os === 'windows') {
+    const roots = [env.ProgramFiles, env['ProgramFiles(x86)'], env.LOCALAPPDATA].filter((root) => root !== undefined)
+    return [
+      'Google\\Chrome\\Application\\chrome.exe',
+      'Chromium\\Application\\chrome.exe',
+      'Microsoft\\Edge\\Application\\msedge.exe',
+    ].flatMap((file) => roots.map((root) => win32.join(root, file)))
+  }
+  if (os === 'macos') {
+    return ['Google Chrome', 'Chromium', 'Microsoft Edge'].flatMap((app) =>
+      ['/', home].map((root) => insideApp(posix.join(root, 'Applications', `${app}.app`))),
+    )
+  }
+  const commands = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge']
+  return [...commands.flatMap((command) => onPath(command, env)), '/opt/google/chrome/google-chrome']
+}
+
+export const WSL_ADVICE =
+  "Install Chrome inside WSL: a Windows browser can neither keep its profile on WSL's disk nor, by default, be reached from WSL."
+
+/** Skips relative entries, which a workspace could fill, and WSL's Windows drives, which are slow to search. */
+function onPath(command: string, env: System['env']): string[] {
+  const folders = (env.PATH ?? '').split(':').filter((dir) => dir.startsWith('/') && !/^\/mnt\/[a-z]\//.test(dir))
+  return folders.map((dir) => posix.join(dir, command))
+}
+
+function insideApp(app: string): string {
+  return posix.join(app, 'Contents/MacOS', posix.basename(app, '.app'))
+}
+
+/** A path as people type or paste it: in quotes, with `~`, with `%VARIABLES%` or with a shell's escaped spaces. */
+export function expandPath(typed: string, { os, env, home }: System): string {
+  const path = typed
+    .replace(/[\u202a-\u202e\ufeff]/g, '')
+    .trim()
+    .replace(/^["'“‘](.*)["'”’]$/, '$1')
+    .replace(/^~(?=$|[\\/])/, () => home)
+  return os === 'windows' ? path.replace(/%([^%]+)%/g, (all, name) => env[name] ?? all) : path.replaceAll('\\ ', ' ')
+}
+
+/** The files that a typed path can mean: itself, the program in that folder or app bundle, or a command on PATH. */
+export function meaningsOf(typed: string, system: System): string[] {
+  const path = expandPath(typed, system)
+  if (system.os === 'windows') return [path, win32.join(path, 'chrome.exe'), win32.join(path, 'msedge.exe')]
+  if (/\.app\/?$/.test(path)) return [insideApp(path)]
+  return path.includes('/') ? [path, posix.join(path, 'chrome')] : onPath(path, system.env)
+}
+
+export function hasDisplay({ os, env }: System): boolean {
+  return os === 'windows' || os === 'macos' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY)
+}
+
+export function systemFlags({ env, isRoot }: System, headless: boolean): string[] {
+  return [
+    // Chrome refuses to start its sandbox as root.
+    ...(isRoot ? ['--no-sandbox'] : []),
+    ...(!headless && env.WAYLAND_DISPLAY && !env.DISPLAY ? ['--ozone-platform=wayland'] : []),
+  ]
+}
+
+/** The version, where files tell it. `chrome.exe --version` is no way to ask: it opens the person's everyday browser. */
+export async function versionOnDisk(executable: string, { os }: System): Promise<string | undefined> {
+  if (os === 'windows') {
+    const names = (await readdir(dirname(executable)).catch(ignoreGone)) ?? []
+    const versions = names.flatMap((name) => VERSION.exec(name) ?? [])
+    return versions.sort(new Intl.Collator('en', { numeric: true }).compare).at(-1)
+  }
+  if (os !== 'macos') return undefined
+  const plist = await readFile(join(executable, '../../Info.plist'), 'utf8').catch(ignoreGone)
+  return plist?.match(/<key>CFBundleShortVersionString<\/key>\s*<string>([\d.]+)/)?.[1]
+}
+
+/** On Linux only the program itself knows its version. */
+export async function versionByAsking(executable: string, { os }: System): Promise<string | undefined> {
+  if (os === 'windows' || os === 'macos') return undefined
+  return (await runHelper(executable, ['--version']))?.match(VERSION)?.[0]
+}
+
+/** Whether a live browser holds the profile. A lock that a killed one left behind does not count. */
+export async function isProfileInUse(profile: string, { os }: System): Promise<boolean> {
+  try {
+    if (os === 'windows') {
+      // Chrome holds this file open, shared for reading only.
+      await (await open(join(profile, 'lockfile'), 'r+')).close()
+      return false
+    }
+    const socket = connect(await readlink(join(profile, 'SingletonSocket')))
+    await once(socket, 'connect')
+    socket.destroy()
+    return true
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EBUSY'
+  }
+}
+
+/** Ends a browser that we started, and its children, which share its process group. */
+export async function killTree(pid: number, { os }: System): Promise<void> {
+  if (os === 'windows') {
+    await runHelper(windowsTool('taskkill.exe'), ['/pid', String(pid), '/t', '/f'])
+    return
+  }
+  for (const target of [-pid, pid]) {
+    try {
+      process.kill(target, 'SIGKILL')
+    } catch {
+      // Gone already.
+    }
+  }
+}
+
+/** Elsewhere the leading dot hides it. */
+export async function hideFolder(path: string, { os }: System): Promise<void> {
+  if (os === 'windows') await runHelper(windowsTool('attrib.exe'), ['+h', path])
+}
+
+/** By full path, because Windows looks in the current directory first, and that may be a cloned workspace. */
+function windowsTool(name: string): string {
+  return win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', name)
+}
+
+/** The program's output, or `undefined` if it failed. No caller can do more about a failure than go on. */
+async function runHelper(file: string, args: string[]): Promise<string | undefined> {
+  const options = { timeout: HELPER_MS, killSignal: 'SIGKILL', windowsHide: true } as const
+  return (await promisify(execFile)(file, args, options).catch(ignoreGone))?.stdout
+}

@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { open, readFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type DebugPort, probeDebugPort } from '../debug-port.ts'
+import { BrowserError, ignoreGone, messageOf } from '../errors.ts'
+import { withoutSecrets } from './flags.ts'
+import { killTree, type System } from './platform.ts'
+
+const POLL_MS = 20
+/** A launcher may start the real browser and then exit with 0, as Edge's can. */
+const HANDOVER_MS = 1500
+const NO_DISPLAY = /Missing X server|cannot open display|platform failed to initialize|connect to Wayland/i
+const ADVICE: [output: RegExp, next: string][] = [
+  [NO_DISPLAY, 'There is no display: set headless to auto.'],
+  [/No usable sandbox|SUID sandbox/i, "This system blocks the browser's sandbox. Install Chrome from its own package."],
+  [/Singleton.*Permission denied/i, 'A snap cannot write to hidden folders. Install Chrome, or set userDataDir.'],
+  [/non-default data directory/i, 'Chrome allows no debugging of its everyday profile. Change userDataDir.'],
+  [/shared libraries/i, 'Install the library that it names.'],
+]
+
+/** The browser ended, or never opened its port. */
+export class LaunchError extends BrowserError {
+  readonly noDisplay: boolean
+
+  constructor(seen: string, output = '') {
+    const lastLines = output.trim().split('\n').slice(-6).join('\n').slice(-800)
+    const next = ADVICE.find(([pattern]) => pattern.test(output))?.[1]
+    super(
+      'chrome-launch-failed',
+      lastLines ? `${seen}, after printing: ${lastLines}` : seen,
+      next ?? 'Check chromePath and chromeArgs in the plugin settings, then start it again.',
+    )
+    this.noDisplay = NO_DISPLAY.test(output)
+  }
+}
+
+export interface Spawned {
+  pid: number
+  /** Resolves when the debug port answers. Otherwise the process is ended first. */
+  ready(port: number, signal: AbortSignal): Promise<DebugPort>
+}
+
+/** Starts a browser that can outlive the host: in a process group of its own, printing to a file. */
+export async function spawnBrowser(path: string, flags: string[], logFile: string, system: System): Promise<Spawned> {
+  const log = await open(logFile, 'w', 0o600)
+  let ended: { how: string; giveUpAt: number } | undefined
+  let pid: number
+  try {
+    const child = spawn(path, flags, {
+      cwd: dirname(logFile),
+      env: withoutSecrets(system.env),
+      detached: true,
+      stdio: ['ignore', log.fd, log.fd],
+    })
+    child.on('exit', (code, signal) => {
+      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`
+      ended = { how, giveUpAt: Date.now() + (code === 0 ? HANDOVER_MS : 0) }
+    })
+    await once(child, 'spawn')
+    child.unref()
+    pid = child.pid as number
+  } catch (error) {
+    throw new LaunchError(`${path} could not be run (${messageOf(error)})`)
+  } finally {
+    await log.close()
+  }
+
+  async function ready(port: number, signal: AbortSignal): Promise<DebugPort> {
+    while (!signal.aborted && Date.now() < (ended?.giveUpAt ?? Infinity)) {
+      const answer = await probeDebugPort(port, signal)
+      if (answer) return answer
+      await sleep(POLL_MS)
+    }
+    const how = ended?.how ?? 'did not open its debug port in time'
+    if (!ended) await killTree(pid, system)
+    throw new LaunchError(`${path} ${how}`, await readFile(logFile, 'utf8').catch(ignoreGone))
+  }
+  return { pid, ready }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+/** Whether the process ended within `ms`. */
+export async function hasExited(pid: number, ms: number): Promise<boolean> {
+  const giveUpAt = Date.now() + ms
+  while (isAlive(pid)) {
+    if (Date.now() >= giveUpAt) return false
+    await sleep(POLL_MS)
+  }
+  return true
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import { ignoreGone } from '../../cdp/errors.ts'
+import { expandPath, thisSystem } from '../../cdp/launch/platform.ts'
+import type { Log } from '../plugin.ts'
+import type { SettingsStore } from '../settings/store.ts'
+import { Workspace } from './workspace.ts'
+
+const UNGROUPED = '_ungrouped'
+
+/** `<DSH_HOME>/workspace-browser`, which holds a folder for each workspace. */
+export function dataRoot(): string {
+  return resolve(expandPath(process.env.DSH_HOME?.trim() || '~/.dsh', thisSystem()), 'workspace-browser')
+}
+
+/** Recognisable, and short and plain enough for Windows to fit a Chrome profile beneath it. */
+function keyOf(root: string): string {
+  const name = basename(root)
+    .replace(/[^a-z\d]+/gi, '-')
+    .slice(0, 20)
+    .replace(/^-|-$/g, '')
+  return `${name || 'workspace'}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`
+}
+
+/** The workspaces that this process has been asked about, by real path. Asking writes nothing. */
+export class Workspaces {
+  readonly #settings: SettingsStore
+  readonly #log: Log
+  readonly #byKey = new Map<string, Workspace>()
+  readonly #lastRoots = new Map<string, string>()
+
+  constructor(settings: SettingsStore, log: Log) {
+    this.#settings = settings
+    this.#log = log
+  }
+
+  /** `undefined` stands for the sessions that have no workspace. */
+  async forDirectory(path: string | undefined): Promise<Workspace> {
+    // A root beside the profile, not above it: whatever lies in a root can be uploaded.
+    if (path === undefined) return this.#workspace(UNGROUPED, join(dataRoot(), UNGROUPED, 'files'))
+    // A directory that has been deleted keeps its browser.
+    const root = (await realpath(path).catch(ignoreGone)) ?? this.#lastRoots.get(path) ?? resolve(path)
+    this.#lastRoots.set(path, root)
+    return this.#workspace(keyOf(root), root)
+  }
+
+  all(): Workspace[] {
+    return [...this.#byKey.values()]
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all(this.all().map((workspace) => workspace.dispose()))
+  }
+
+  #workspace(key: string, root: string): Workspace {
+    const workspace =
+      this.#byKey.get(key) ??
+      new Workspace({ key, root, home: join(dataRoot(), key), settings: this.#settings, log: this.#log })
+    this.#byKey.set(key, workspace)
+    return workspace
+  }
+}
