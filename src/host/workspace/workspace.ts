@@ -1,17 +1,14 @@
 import { join } from 'node:path'
 import { messageOf } from '../../cdp/errors.ts'
 import { WorkspaceBrowser } from '../browser/browser.ts'
-import type { Log } from '../plugin.ts'
+import type { Log, Plugin } from '../plugin.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import { ensureFolder, type Folder, LOCAL_FOLDER } from './folders.ts'
 
-export interface WorkspaceOptions {
-  key: string
-  root: string
-  home: string
-  settings: SettingsStore
-  log: Log
-}
+export type Host = Pick<Plugin, 'ownPort' | 'language'>
+
+/** What all workspaces share. */
+export type Surroundings = Pick<Workspace, 'settings' | 'log' | 'host' | 'ownPorts'>
 
 /** One directory's browser, folders and feature state. */
 export class Workspace {
@@ -20,16 +17,21 @@ export class Workspace {
   readonly root: string
   readonly settings: SettingsStore
   readonly log: Log
+  readonly host: Host
+  /** DSH's port, and the debug port of every workspace's browser. */
+  readonly ownPorts: () => number[]
   /** `home` is private and lies under DSH's home; the others are inside `root`. None exists before `ensureFolder`. */
   readonly paths: Record<Folder, string>
   readonly browser: WorkspaceBrowser
   readonly #parts = new Map<unknown, { dispose?(): unknown }>()
 
-  constructor({ key, root, home, settings, log }: WorkspaceOptions) {
+  constructor({ key, root, home }: Record<'key' | 'root' | 'home', string>, surroundings: Surroundings) {
     this.key = key
     this.root = root
-    this.settings = settings
-    this.log = log
+    this.settings = surroundings.settings
+    this.log = surroundings.log
+    this.host = surroundings.host
+    this.ownPorts = surroundings.ownPorts
     const local = join(root, LOCAL_FOLDER)
     this.paths = {
       home,

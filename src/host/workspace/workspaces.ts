@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { basename, join, resolve } from 'node:path'
+import { Emitter } from '../../cdp/emitter.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { expandPath, thisSystem } from '../../cdp/launch/platform.ts'
 import type { Log } from '../plugin.ts'
 import type { SettingsStore } from '../settings/store.ts'
-import { Workspace } from './workspace.ts'
+import { type Host, type Surroundings, Workspace } from './workspace.ts'
 
 const UNGROUPED = '_ungrouped'
 
@@ -25,14 +26,20 @@ function keyOf(root: string): string {
 
 /** The workspaces that this process has been asked about, by real path. Asking writes nothing. */
 export class Workspaces {
-  readonly #settings: SettingsStore
-  readonly #log: Log
+  readonly #surroundings: Surroundings
   readonly #byKey = new Map<string, Workspace>()
   readonly #lastRoots = new Map<string, string>()
+  readonly #events = new Emitter<{ open: [Workspace] }>()
 
-  constructor(settings: SettingsStore, log: Log) {
-    this.#settings = settings
-    this.#log = log
+  constructor(settings: SettingsStore, log: Log, host: Host) {
+    const ownPorts = (): number[] =>
+      [host.ownPort(), ...this.all().map(({ browser }) => browser.chrome?.port)].filter((port) => port !== undefined)
+    this.#surroundings = { settings, log, host, ownPorts }
+  }
+
+  /** Called once for each workspace, when it is first asked about. */
+  onOpen(listener: (workspace: Workspace) => void): () => void {
+    return this.#events.on('open', listener)
   }
 
   /** `undefined` stands for the sessions that have no workspace. */
@@ -54,10 +61,11 @@ export class Workspaces {
   }
 
   #workspace(key: string, root: string): Workspace {
-    const workspace =
-      this.#byKey.get(key) ??
-      new Workspace({ key, root, home: join(dataRoot(), key), settings: this.#settings, log: this.#log })
+    const known = this.#byKey.get(key)
+    if (known) return known
+    const workspace = new Workspace({ key, root, home: join(dataRoot(), key) }, this.#surroundings)
     this.#byKey.set(key, workspace)
+    this.#events.emit('open', workspace)
     return workspace
   }
 }
