@@ -1,0 +1,57 @@
+import { join } from 'node:path'
+import { MinimalHost } from '../host.mjs'
+import { OURS } from '../verdicts.mjs'
+import { Contender } from './contender.mjs'
+
+const stepOf = ({ kind, ...args }) => ({ tool: kind === 'click' ? 'click' : 'type', ...args })
+
+export class Ours extends Contender {
+  name = OURS
+
+  async start(_modules, settings) {
+    this.host = await new MinimalHost().load(settings)
+    await this.open('about:blank')
+    this.port = this.host.port
+  }
+
+  call = async (tool, args) =>
+    this.record({ name: `workspace_browser_${tool}`, args }, await this.host.call(tool, args))
+  refPattern = (role, name) => `${role} "${name}" \\[(\\w+)\\]`
+  open = (url) => this.call('navigate', { url })
+  openTab = (url) => this.call('open_tab', { url })
+  closeTab = () => this.call('close_tab')
+  snapshot = () => this.call('snapshot')
+  search = (words) => this.call('snapshot', { find: words[0] })
+  close = () => this.host.unload()
+
+  async readAll() {
+    let page = await this.snapshot()
+    let all = page
+    for (let cursor = cursorIn(page); cursor; cursor = cursorIn(page)) {
+      page = await this.call('snapshot', { cursor })
+      all += page
+    }
+    return all
+  }
+
+  act(actions) {
+    if (actions.length > 1) return this.call('steps', { steps: actions.map(stepOf) })
+    const { tool, ...args } = stepOf(actions[0])
+    return this.call(tool, args)
+  }
+
+  async saveText() {
+    return join(this.host.workspace, /\.workspace-browser\S+\.md/.exec(await this.call('get_text', { save: true }))[0])
+  }
+
+  async definitions() {
+    const tools = [...this.host.tools.values()].map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters,
+    }))
+    return JSON.stringify(tools) + this.host.prompt
+  }
+}
+
+const cursorIn = (text) => /cursor[=: ]+"([^"]+)"/.exec(text)?.[1]
