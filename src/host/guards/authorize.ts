@@ -3,7 +3,7 @@ import { BrowserError } from '../../cdp/errors.ts'
 import type { Caller, Intent } from '../pipeline/types.ts'
 import { Grants } from './grants.ts'
 import { questionAbout, type Reason, siteOf } from './question.ts'
-import { riskOf } from './risk.ts'
+import { riskOf } from './risk/intent-risk.ts'
 import { Secrets } from './secrets.ts'
 
 /**

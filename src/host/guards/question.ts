@@ -3,7 +3,7 @@ import type { ControlFacts, FieldFacts } from '../../page-driver/types.ts'
 import type { Intent, Question } from '../pipeline/types.ts'
 import { HIDDEN } from './mask-tokens.ts'
 import { EN, type QuestionWords, ZH } from './question-words.ts'
-import type { Risk } from './risk.ts'
+import type { Risk } from './risk/intent-risk.ts'
 import { parseUrl } from './urls.ts'
 
 const LONGEST_LABEL = 80

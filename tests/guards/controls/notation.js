@@ -61,4 +61,4 @@ export const enter = (spec, text, context) => intent('type', { text, submit: tru
 export const keyIn = (key, spec, context) => intent('press', { key }, fieldControl(spec, context))
 export const keyOn = (key, role, name, context) => intent('press', { key }, control(role, name, context))
 export const drag = (name, onto, context) =>
-  intent('drag', {}, control('listitem', name), { dropTarget: control('generic', onto, context) })
+  intent('drag', {}, control('listitem', name), { dropTarget: { ...control('generic', onto, context), ref: 'e2' } })

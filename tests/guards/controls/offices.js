@@ -1,4 +1,4 @@
-import { button, click, drag, enter, fill, icon, keyIn, keyOn, link, tick } from './notation.js'
+import { button, click, drag, enter, fill, icon, keyOn, link, tick } from './notation.js'
 
 const query = ['客户名称||华信', '付款状态|select|未付款', '创建时间|date|2027-01-01']
 

@@ -1,0 +1,105 @@
+import type { ControlFacts, FieldFacts } from '../../../page-driver/types.ts'
+import type { Harm, Vocabulary } from './vocabulary.ts'
+import { harmCommanded, harmMentioned, labelOf, normalise, says, showsPrice, wordsOf } from './wording.ts'
+
+/** A longer first phrase is a sentence, not a title. */
+const LONGEST_TITLE = 40
+const REPORTS_SUCCESS =
+  /\b(successfully|(was|were|has been|have been) \w+(ed|sent))\b|成功|已(删除|发送|发布|支付|提交)[^的]?$/
+const ABOUT_COOKIES = /\bcookies?\b/
+const ENDPOINTS: [Harm, RegExp][] = [
+  ['delete', /\b(delete|del|destroy|remove|trash|unsubscribe|revoke)\b/],
+  ['pay', /\b(pay|charges?|purchase|transfers?|withdraw|place ?order|donate)( (confirm|submit|do|\d+))*$/],
+  ['publish', /\b(publish|comments?|replies|reviews)$/],
+  ['send', /\b(send|sendmail|contact|messages)$/],
+]
+
+export function isField(field: FieldFacts, kind: keyof Vocabulary['fields']): boolean {
+  const names = [normalise(field.label), wordsOf(`${field.name} ${field.autocomplete}`)]
+  return names.some((name) => says(name, (words) => words.fields[kind]))
+}
+
+export function isMultiline({ type }: FieldFacts): boolean {
+  return type === 'textarea' || type === 'editor'
+}
+
+/** What a dialog asks the person to agree to. A notice that something has happened asks nothing. */
+export function harmAsked(dialog: string | undefined): Harm | undefined {
+  const text = normalise(dialog ?? '')
+  if (ABOUT_COOKIES.test(text)) return undefined
+  // The buttons' own "确定" must not make every dialog a question.
+  const sentences = text.replace(/(^| )(确 ?[定认]|confirm)(?= (取 ?消|cancel)|$)/g, '').split(/(?<=[?。!]|\.(?= ))/)
+  const asked = sentences
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => says(sentence, (words) => words.asks) && !REPORTS_SUCCESS.test(sentence))
+    .map(harmMentioned)
+    .find(Boolean)
+  return asked ?? (says(text, (words) => words.irreversible) ? (harmMentioned(text) ?? 'delete') : undefined)
+}
+
+/** What a dialog's first words announce: "Delete user", "转账". */
+function harmInTitle(dialog: string | undefined): Harm | undefined {
+  const text = normalise(dialog ?? '')
+  if (REPORTS_SUCCESS.test(text)) return undefined
+  const [title = ''] = text.split(/[.。!?:]|(?<=\p{Script=Han}) /u)
+  return harmCommanded(title.slice(0, LONGEST_TITLE))
+}
+
+/** What a form's fields show that sending it does, whatever its button says. */
+export function harmInFields({ form }: ControlFacts): Harm | undefined {
+  if (form === undefined || form.search) return undefined
+  const has = (kind: keyof Vocabulary['fields']): boolean => form.fields.some((field) => isField(field, kind))
+  const signsIn = form.fields.some((field) => field.type === 'password' && !isField(field, 'card'))
+  if (has('paymentPassword') || (has('card') && !signsIn) || (has('amount') && has('payee'))) return 'pay'
+  const bulkAction = form.fields.find(
+    (field) => field.type === 'select' && /action|操作/i.test(field.label + field.name),
+  )
+  return bulkAction && harmCommanded(labelOf(bulkAction.value))
+}
+
+/** What "OK", "Submit" or "Continue" does here. */
+export function harmOfAgreeing(control: ControlFacts): Harm | undefined {
+  return (
+    harmAsked(control.dialog) ??
+    harmInTitle(control.dialog) ??
+    (control.form?.search ? undefined : (harmInFields(control) ?? harmInHeading(control) ?? harmOfPosting(control)))
+  )
+}
+
+function harmInHeading({ section, dialog, form }: ControlFacts): Harm | undefined {
+  const heading = labelOf(section)
+  // A date picker's or a filter's "OK" says nothing about the page behind it.
+  if (dialog !== undefined && !normalise(dialog).includes(heading)) return undefined
+  if (says(heading, (words) => words.reviewsPayment) && !form?.fields.some(isCouponField)) return 'pay'
+  const isSent = form !== undefined && says(heading, (words) => words.reachesPeople)
+  return harmAsked(section) ?? harmCommanded(heading) ?? (isSent ? 'send' : undefined)
+}
+
+function isCouponField({ label }: FieldFacts): boolean {
+  return /promo|coupon|voucher|discount|gift|优惠|折扣/.test(normalise(label))
+}
+
+function harmOfPosting({ form }: ControlFacts): Harm | undefined {
+  if (form === undefined) return undefined
+  if (form.fields.some((field) => isMultiline(field) && isField(field, 'message'))) return 'send'
+  return form.method.toLowerCase() === 'post'
+    ? harmOfEndpoint(form.action.replace(/^\w+:\/\/[^/]*|[?#].*/g, ''))
+    : undefined
+}
+
+export function harmOfEndpoint(path: string): Harm | undefined {
+  const words = wordsOf(path)
+  return ENDPOINTS.find(([, pattern]) => pattern.test(words))?.[0]
+}
+
+export function isPriced({ name, row, section, dialog = '' }: ControlFacts): boolean {
+  return [name, row, section, dialog].some((text) => showsPrice(normalise(text)))
+}
+
+/** Something is written beside the control, so "Reply" sends it rather than opening an editor. */
+export function hasDraft({ form }: ControlFacts): boolean {
+  const isWritten = (field: FieldFacts): boolean =>
+    field.value.trim() !== '' &&
+    (isMultiline(field) || (/^(text|email)$/.test(field.type) && !isField(field, 'search')))
+  return form !== undefined && !form.search && form.fields.some(isWritten)
+}

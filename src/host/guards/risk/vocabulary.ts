@@ -1,0 +1,39 @@
+/** What a control can do that cannot be taken back. */
+export type Harm = 'pay' | 'delete' | 'send' | 'publish'
+
+/** In the order in which they are tried: "cancel order" is a deletion and "send money" a payment. */
+export const HARMS = ['delete', 'pay', 'publish', 'send'] as const
+
+/** The words of one language. Patterns apply to text that went through `normalise`. */
+export interface Vocabulary {
+  /** The commands in a label, each without its "yes", "permanently" or "now". None if it only mentions something. */
+  commands(label: string): string[]
+  /** Commands that do the harm wherever they stand. */
+  does: Record<Harm, RegExp>
+  /** Commands that cost money if a price is shown beside them. */
+  costs: RegExp
+  /** Commands that open an editor, unless one is already filled in beside them: "Reply", "Share". */
+  posts: RegExp
+  /** Commands that mean the harm even on a link, which would otherwise just lead to a page. */
+  blunt: RegExp
+  /** The harm named anywhere in a sentence. */
+  mentions: Record<Harm, RegExp>
+  /** "OK", "Continue": the meaning is in the surroundings. */
+  agrees: RegExp
+  declines: RegExp
+  /** A sentence that asks, or says what is about to happen. */
+  asks: RegExp
+  irreversible: RegExp
+  /** A heading over the last step of a payment. */
+  reviewsPayment: RegExp
+  /** A heading over a form that goes to other people. */
+  reachesPeople: RegExp
+  /** A switch that publishes or commits to paying. */
+  switches: Partial<Record<Harm, RegExp>>
+  fields: Record<'card' | 'paymentPassword' | 'amount' | 'payee' | 'message' | 'search' | 'filter', RegExp>
+}
+
+/** Joins alternatives that are too many for one line. */
+export function anyOf(before: string, alternatives: RegExp[], after = ''): RegExp {
+  return new RegExp(`${before}(?:${alternatives.map(({ source }) => source).join('|')})${after}`)
+}
