@@ -1,3 +1,4 @@
+import { on, once } from 'node:events'
 import { getChromePath } from 'chrome-launcher'
 import { onTestEnd } from './cleanup.js'
 
@@ -16,6 +17,47 @@ export const OFFLINE_ARGS = [
 /** The browser that the tests start for themselves. */
 export const chromePath = () => getChromePath()
 
+async function debugAddress(chat) {
+  const { port } = await chat.dsh.route(chat, 'GET /status')
+  return `http://127.0.0.1:${port}`
+}
+
+/** The tabs of the workspace's Chrome, as Chrome itself lists them. */
+export async function tabsOf(chat) {
+  const targets = await (await fetch(`${await debugAddress(chat)}/json/list`)).json()
+  return targets.filter((target) => target.type === 'page')
+}
+
+/** A bare CDP session on the tab whose URL holds `urlPart`, until the test ends. Unlike pageOf it changes nothing. */
+export async function sessionOn(chat, urlPart) {
+  const tabs = await tabsOf(chat)
+  const tab = tabs.find(({ url }) => url === urlPart) ?? tabs.find(({ url }) => url.includes(urlPart))
+  if (!tab) throw new Error(`No tab is on ${urlPart}: ${tabs.map(({ url }) => url)}`)
+  const socket = new WebSocket(tab.webSocketDebuggerUrl)
+  onTestEnd(() => socket.close())
+  await once(socket, 'open')
+  let lastId = 0
+
+  async function send(method, params) {
+    const id = ++lastId
+    socket.send(JSON.stringify({ id, method, params }))
+    for await (const [{ data }] of on(socket, 'message', { close: ['close'] })) {
+      const reply = JSON.parse(data)
+      if (reply.id !== id) continue
+      if (reply.error) throw new Error(`${method}: ${reply.error.message}`)
+      return reply.result
+    }
+  }
+
+  async function evaluate(expression) {
+    const reply = await send('Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true })
+    if (reply.exceptionDetails) throw new Error(reply.result.description)
+    return reply.result.value
+  }
+
+  return { send, evaluate }
+}
+
 /**
  * A Playwright page on a tab of the workspace's Chrome, to assert on or to play the person: the tab whose URL holds or
  * matches `match`, or else the one that loaded last. Until the test ends Playwright keeps every tab awake, and it
@@ -23,8 +65,7 @@ export const chromePath = () => getChromePath()
  */
 export async function pageOf(chat, match = '') {
   const { chromium } = await import('playwright-core')
-  const { port } = await chat.dsh.route(chat, 'GET /status')
-  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`, { noDefaults: true })
+  const browser = await chromium.connectOverCDP(await debugAddress(chat), { noDefaults: true })
   onTestEnd(() => browser.close())
   const [context] = browser.contexts()
   // With no listener Playwright would dismiss dialogs itself.

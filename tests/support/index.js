@@ -1,4 +1,4 @@
-export { chromePath, OFFLINE_ARGS, pageOf } from './chrome.js'
+export { chromePath, OFFLINE_ARGS, pageOf, sessionOn, tabsOf } from './chrome.js'
 export { cleanUp, onCleanUp, onTestEnd, processesUsing, tempDir } from './cleanup.js'
 export { startDemo } from './demo.js'
 export { startDisplay } from './display.js'
