@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from './deadline.ts'
 import { ignoreGone } from './errors.ts'
+import { attachToFrames } from './every-frame.ts'
 import type { CdpSession } from './session.ts'
 import type { Tab } from './tab.ts'
 
@@ -31,7 +32,7 @@ async function inOwnProcess(session: CdpSession, frameId: string): Promise<boole
 function inOtherProcesses(tab: Tab, session: CdpSession, frameId: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
     const searches: Promise<boolean>[] = []
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+    attachToFrames(session, ({ sessionId, targetInfo }) => {
       const inChild =
         targetInfo.targetId === frameId
           ? Promise.resolve(true)
@@ -39,13 +40,6 @@ function inOtherProcesses(tab: Tab, session: CdpSession, frameId: string): Promi
       searches.push(inChild)
       inChild.then((found) => found && resolve(true), reject)
     })
-    session
-      .send('Target.setAutoAttach', {
-        autoAttach: true,
-        waitForDebuggerOnStart: false,
-        flatten: true,
-        filter: [{ type: 'iframe' }],
-      })
       .then(() => anyTrue(searches))
       .then(resolve, reject)
   })

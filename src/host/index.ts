@@ -1,5 +1,6 @@
 import { connect } from './dsh/connect.ts'
 import type { Context } from './dsh/types.ts'
+import { registerGuards } from './guards/index.ts'
 import { PROMPT_SECTION } from './prompt.ts'
 
 export { Config } from './dsh/settings.ts'
@@ -12,5 +13,5 @@ export const inject = ['tools', 'systemPrompt']
 export function apply(ctx: Context, config: object): void {
   ctx.systemPrompt.section({ name, order: 150, text: PROMPT_SECTION })
   const plugin = connect(ctx, config)
-  plugin.log.info('loaded')
+  registerGuards(plugin)
 }

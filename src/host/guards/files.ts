@@ -1,8 +1,10 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, extname, join, resolve } from 'node:path'
 import { BrowserError } from '../../cdp/errors.ts'
+import { isWithin } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import { dataRoot } from '../workspace/workspaces.ts'
 
 /** Leaves room for " (99)" and a temporary suffix within the 255 bytes that file systems allow. */
 const MOST_NAME_BYTES = 180
@@ -20,12 +22,12 @@ async function resolveUpload(workspace: Workspace, path: string): Promise<string
   const outside = (): BrowserError => refuse('is outside the workspace', 'Only files in the workspace can be uploaded.')
   const named = resolve(workspace.root, path)
   // Even looking at a network path would send the person's Windows credentials to that server.
-  if (/^[\\/]{2}/.test(named) && !isInside(workspace.root, named)) throw outside()
+  if (/^[\\/]{2}/.test(named) && !isWithin(workspace.root, named)) throw outside()
   const real = await realpath(named).catch((cause) => {
-    if (!isInside(workspace.root, named)) throw outside()
+    if (!isWithin(workspace.root, named)) throw outside()
     throw refuse('does not exist or cannot be read', 'Give a path relative to the workspace.', cause)
   })
-  if (!isInside(workspace.root, real)) throw outside()
+  if (!isWithin(workspace.root, real)) throw outside()
   if (await holdsLogins(workspace, real)) {
     throw refuse("belongs to DSH's own data or to a browser profile", 'Such files cannot be uploaded.')
   }
@@ -34,19 +36,10 @@ async function resolveUpload(workspace: Workspace, path: string): Promise<string
 }
 
 /** A workspace can be the home folder, and a relative `userDataDir` puts the profile in it. */
-async function holdsLogins(workspace: Workspace, file: string): Promise<boolean> {
-  const namedHome = resolve(workspace.paths.home, '..', '..')
-  const dshHome = await realpath(namedHome).catch(() => namedHome)
-  if (isInside(dshHome, file) && !isInside(dshHome, workspace.root)) return true
-  for (let folder = dirname(file); isInside(workspace.root, folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, 'Local State'))) return true
-  }
-  return false
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way !== '' && way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+async function holdsLogins({ root, browser }: Workspace, file: string): Promise<boolean> {
+  const folders = [dirname(dataRoot()), browser.profileDir]
+  const real = await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder)))
+  return real.some((folder) => isWithin(folder, file) && !isWithin(folder, root))
 }
 
 /** Turns a name from a page or a model into one visible file name that is valid on Linux, macOS and Windows. */

@@ -1,7 +1,7 @@
-import { mkdir, readFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import * as v from 'valibot'
 import { BrowserError, messageOf } from '../../cdp/errors.ts'
+import { readJson, writeJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 const MOST_SITE_WAIVERS = 500
@@ -62,23 +62,14 @@ export class Grants {
 
   /** Read each time, so that deleting the file revokes everything at once. What cannot be read grants nothing. */
   async #read(): Promise<GrantsFile> {
-    try {
-      return v.parse(GrantsFile, JSON.parse((await readFile(this.#path, 'utf8')).trim()))
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') {
-        this.#workspace.log.warn(`${this.#path} is ignored: ${messageOf(error)}`)
-      }
-      return { version: 1, sites: [], skills: [] }
-    }
+    return (await readJson(this.#path, GrantsFile)) ?? { version: 1, sites: [], skills: [] }
   }
 
   #change(edit: (grants: GrantsFile) => GrantsFile): Promise<void> {
     const write = async (): Promise<void> => {
-      const { default: writeFileAtomic } = await import('write-file-atomic')
-      const text = JSON.stringify(edit(await this.#read()), undefined, 2)
+      await this.#workspace.ensureFolder('home')
       try {
-        await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 })
-        await writeFileAtomic(this.#path, `${text}\n`, { mode: 0o600 })
+        await writeJson(this.#path, edit(await this.#read()))
       } catch (cause) {
         const seen = `the person's answer could not be saved (${messageOf(cause)})`
         throw new BrowserError('file-error', seen, 'Nothing was done. Tell the person.', { cause })

@@ -1,10 +1,13 @@
 import { maskCards } from './mask-cards.ts'
 import { HIDDEN, maskLogTokens, maskUrlTokens } from './mask-tokens.ts'
 
-const MOST_VALUES = 200
-const SHORTEST_VALUE = 4
-/** A longer value, such as a private key, is known by its lines and in pieces of this size. */
-const LONGEST_PIECE = 256
+const MOST_VALUES = 500
+const SHORTEST_VALUE = 3
+/** A long value, such as a private key, is known line by line. */
+const PIECE = /.{1,256}/gu
+const MOST_PIECES = 60
+/** Sites fill a saved password's field with dots or stars. */
+const STAND_IN = /^[*•●·.\s]*$/
 /** From this length on, a value is masked even inside a longer word. */
 const UNMISTAKABLE_LENGTH = 8
 const SHORTEST_CUT_VALUE = 6
@@ -13,18 +16,20 @@ const HTML_NAMES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '
 
 /** The values that a workspace's secret fields have held. They live in memory only, and are masked in every output. */
 export class Secrets {
-  readonly #values = new Set<string>()
+  readonly #values = new Map<string, string>()
   #pattern: RegExp | undefined
 
-  remember(value: string): void {
-    for (const piece of value.match(new RegExp(`.{1,${LONGEST_PIECE}}`, 'gu')) ?? []) {
-      const secret = piece.trim()
-      // Sites fill a saved password's field with dots or stars.
-      if (/^[*•●·.\s]*$/.test(secret) || secret === HIDDEN) continue
-      if (!this.#values.delete(secret)) this.#pattern = undefined
-      this.#values.add(secret)
+  /** A value replaces the one that was remembered under the same `key`. */
+  remember(value: string, key = value): void {
+    const pieces = value.match(PIECE)?.slice(0, MOST_PIECES) ?? []
+    for (const [index, secret] of pieces.map((piece) => piece.trim()).entries()) {
+      if (secret.length < SHORTEST_VALUE || STAND_IN.test(secret) || secret === HIDDEN) continue
+      const slot = `${index} ${key}`
+      if (this.#values.get(slot) !== secret) this.#pattern = undefined
+      this.#values.delete(slot)
+      this.#values.set(slot, secret)
     }
-    for (const oldest of this.#values) {
+    for (const oldest of this.#values.keys()) {
       if (this.#values.size <= MOST_VALUES) break
       this.#values.delete(oldest)
     }
@@ -42,7 +47,7 @@ export class Secrets {
 
   #maskKnown(text: string): string {
     if (this.#values.size === 0) return text
-    this.#pattern ??= patternOfAll([...this.#values])
+    this.#pattern ??= patternOfAll([...new Set(this.#values.values())])
     return text
       .replace(this.#pattern, HIDDEN)
       .split('…')
@@ -52,7 +57,7 @@ export class Secrets {
 
   /** Text that was shortened may end in the first part of a value. */
   #maskCutEnd(text: string): string {
-    for (const value of this.#values) {
+    for (const value of this.#values.values()) {
       if (value.length <= SHORTEST_CUT_VALUE) continue
       const start = text.lastIndexOf(value.slice(0, SHORTEST_CUT_VALUE))
       if (start >= 0 && value.startsWith(text.slice(start))) return text.slice(0, start) + HIDDEN
@@ -73,7 +78,7 @@ function patternOf(value: string): string {
   const spelt = isNumber
     ? [...value.replace(/\D/g, '')].join(value.length > 5 ? '(?:[ +-]|%20)?' : '')
     : [...value].map(spellingsOf).join('')
-  if (value.length < SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value))
+  if (value.length === SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value))
     return `${AFTER_SECRET_LABEL}${spelt}(?![A-Za-z\\d])`
   if (!isNumber && value.length >= UNMISTAKABLE_LENGTH) return spelt
   const neighbour = isNumber && value.length > 5 ? '\\d' : '[A-Za-z\\d]'

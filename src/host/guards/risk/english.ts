@@ -25,7 +25,7 @@ const NOUN_PHRASE = anyOf(
     /history|settings|options?|methods?|polic(y|ies)|status|details|summary|list|date|time|code|number|id|type|limits?/,
     /cent(er|re)|guide|faqs?|help|logs?|notes|rules|fees|rates?|frequency|preferences|templates?|slips?|stubs?|again/,
   ],
-  String.raw`(?::|$)`,
+  '(?::|$)',
 )
 
 export const ENGLISH: Vocabulary = {
