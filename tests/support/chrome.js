@@ -1,5 +1,5 @@
 import { on, once } from 'node:events'
-import { getChromePath } from 'chrome-launcher'
+import { installedChrome } from '../../scripts/setup/chrome.mjs'
 import { onTestEnd } from './cleanup.js'
 
 /** Flags that keep a Chrome on this machine and out of the keychain. `*.test` and `*.localhost` are loopback. */
@@ -14,8 +14,10 @@ export const OFFLINE_ARGS = [
   '--use-mock-keychain',
 ]
 
+const installed = await installedChrome()
+
 /** The browser that the tests start for themselves. */
-export const chromePath = () => getChromePath()
+export const chromePath = () => installed
 
 async function debugAddress(chat) {
   const { port } = await chat.dsh.route(chat, 'GET /status')
