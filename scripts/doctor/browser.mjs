@@ -8,7 +8,12 @@ const START_MS = 30_000
 const system = thisSystem()
 
 async function tryStart(path, chromeArgs, profile) {
-  const trial = ['--headless', `--user-data-dir=${profile}`, '--disable-background-networking', '--use-mock-keychain']
+  const trial = [
+    '--headless',
+    `--user-data-dir=${profile}`,
+    '--host-resolver-rules=MAP * ~NOTFOUND',
+    '--use-mock-keychain',
+  ]
   const args = [...systemFlags(system, true), ...chromeArgs, ...trial, '--dump-dom', 'about:blank']
   try {
     await promisify(execFile)(path, args, { timeout: START_MS })
