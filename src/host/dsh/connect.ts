@@ -16,7 +16,14 @@ import type { Context, SessionHeader } from './types.ts'
 
 function logOf(ctx: Context): Log {
   const logger = ctx.logger('workspace-browser')
-  return { info: (message) => logger.info('%s', message), warn: (message) => logger.warn('%s', message) }
+  return {
+    info: (message) => logger.info('%s', message),
+    warn(message) {
+      logger.warn('%s', message)
+      // DSH prints its own log nowhere by default.
+      console.warn(`workspace-browser: ${message}`)
+    },
+  }
 }
 
 /** Builds the plugin's view of whichever DSH it was loaded into. */
