@@ -21,6 +21,8 @@ export type ErrorCode =
   | 'dialog-pending'
   | 'no-dialog'
   | 'url-blocked'
+  | 'bad-address'
+  | 'model-is-working'
   | 'needs-approval'
   | 'denied'
   | 'user-in-control'

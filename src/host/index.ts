@@ -2,6 +2,7 @@ import { connect } from './dsh/connect.ts'
 import type { Context } from './dsh/types.ts'
 import { registerGuards } from './guards/index.ts'
 import { PROMPT_SECTION } from './prompt.ts'
+import { registerPanel } from './routes/index.ts'
 
 export { Config } from './dsh/settings.ts'
 
@@ -14,4 +15,5 @@ export function apply(ctx: Context, config: object): void {
   ctx.systemPrompt.section({ name, order: 150, text: PROMPT_SECTION })
   const plugin = connect(ctx, config)
   registerGuards(plugin)
+  registerPanel(plugin)
 }

@@ -8,3 +8,4 @@ export interface RouteFailure {
 
 /** The most that one file chosen in the panel may weigh. */
 export const MAX_CHOSEN_FILE_BYTES = 256 * 2 ** 20
+export const MAX_CHOSEN_FILES = 100

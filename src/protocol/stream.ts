@@ -26,7 +26,7 @@ export interface TabInfo {
   /** A model works in it. */
   attached: boolean
   crashed: boolean
-  dialog?: { type: string; message: string; defaultPrompt: string }
+  dialog?: { type: string; site: string; message: string; defaultPrompt: string }
 }
 
 export interface PageInfo {
@@ -92,6 +92,7 @@ export type HostMessage =
   | { type: 'open-panel' }
   | { type: 'cursor'; cursor: string }
   | { type: 'copied'; text: string }
-  | { type: 'pointed'; box: Rect; label: string; token?: string }
+  /** `name` is there once the person has picked the element, and names it in a mention. */
+  | { type: 'pointed'; box: Rect; label: string; name?: string }
   | { type: 'refused'; code: string; message: string }
   | FeatureMessage

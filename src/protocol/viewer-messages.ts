@@ -1,5 +1,6 @@
 /** What DSH's page may send over the stream. The host refuses anything that does not fit these schemas. */
 import * as v from 'valibot'
+import { MAX_CHOSEN_FILES } from './routes.ts'
 import { MAX_TEXT_LENGTH } from './stream.ts'
 
 const id = v.pipe(v.string(), v.maxLength(64))
@@ -42,7 +43,7 @@ const input = [
   message('copy', { tab: id, cut: v.boolean() }),
   /** Answers a picker: an option's index for a list, else the field's new value. */
   message('choose', { tab: id, value: text }),
-  message('choose-files', { tab: id, files: v.pipe(v.array(id), v.maxLength(100)) }),
+  message('choose-files', { tab: id, files: v.pipe(v.array(id), v.maxLength(MAX_CHOSEN_FILES)) }),
   message('dialog', { tab: id, accept: v.boolean(), text: v.optional(text) }),
   message('navigate', { tab: id, url: text }),
   message('history', { tab: id, action: v.picklist(['back', 'forward', 'reload', 'stop']) }),

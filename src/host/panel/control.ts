@@ -3,11 +3,10 @@ import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { Caller } from '../pipeline/types.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import { Focus } from './focus.ts'
 import { Viewers } from './viewers.ts'
 
 interface Takeover {
-  /** The tab in the person's hands, which other conversations must leave alone too. */
-  tab?: Tab
   reason?: string
   /** Told whether the person handed back, or the browser went away. */
   waiting: Set<(handedBack: boolean) => void>
@@ -17,10 +16,12 @@ interface Takeover {
 export class Control {
   readonly #takeovers = new Map<string, Takeover>()
   readonly #viewers: Viewers
+  readonly #focus: Focus
   readonly dispose: () => void
 
   constructor(workspace: Workspace) {
     this.#viewers = workspace.part(Viewers)
+    this.#focus = workspace.part(Focus)
     this.dispose = workspace.browser.onChange(() => {
       if (workspace.browser.chrome) return
       for (const sessionId of [...this.#takeovers.keys()]) this.#end(sessionId, false)
@@ -28,8 +29,7 @@ export class Control {
   }
 
   assertFree(sessionId: string, tab?: Tab): void {
-    const tabIsHeld = tab && [...this.#takeovers.values()].some((takeover) => takeover.tab === tab)
-    if (!tabIsHeld && !this.#takeovers.has(sessionId)) return
+    if (!(tab && this.holds(tab)) && !this.#takeovers.has(sessionId)) return
     throw new BrowserError(
       'user-in-control',
       'the person has taken over the browser',
@@ -37,14 +37,19 @@ export class Control {
     )
   }
 
+  /** Whether the tab is in the person's hands, so that other conversations must leave it alone too. */
+  holds(tab: Tab): boolean {
+    const views = [...this.#takeovers.keys()].map((sessionId) => this.#focus.viewOf(sessionId))
+    return views.some(({ shown, modelTab }) => tab === shown || tab === modelTab)
+  }
+
   takeoverOf(sessionId: string): { reason?: string } | undefined {
     const takeover = this.#takeovers.get(sessionId)
     return takeover && { reason: takeover.reason }
   }
 
-  /** Starts a takeover, or moves a running one to `tab`. */
-  takeOver(sessionId: string, tab: Tab | undefined): void {
-    this.#begin(sessionId).tab = tab
+  takeOver(sessionId: string): void {
+    this.#begin(sessionId)
     this.#viewers.refresh(sessionId)
   }
 
@@ -62,6 +67,8 @@ export class Control {
     const personBeganIt = this.#takeovers.has(sessionId)
     const takeover = this.#begin(sessionId)
     takeover.reason = reason
+    const view = this.#focus.viewOf(sessionId)
+    if (!personBeganIt) view.shown = view.modelTab ?? view.shown
     this.#viewers.openPanel(sessionId)
     this.#viewers.refresh(sessionId)
 

@@ -1,0 +1,134 @@
+import { orGiveUp } from './deadline.ts'
+import { ignoreGone } from './errors.ts'
+import type { CdpSession } from './session.ts'
+import type { Tab } from './tab.ts'
+
+/** How long a page must hold still before it is pictured again in more detail. */
+const STILL_MS = 250
+const FIRST_FRAME_MS = 500
+const THUMBNAIL_MS = 3000
+const MAX_DETAIL = 3
+
+export interface CastOptions {
+  maxWidth: number
+  maxHeight: number
+  quality: number
+}
+
+export interface Picture {
+  base64: string
+  /** The viewport in CSS pixels. */
+  width: number
+  height: number
+}
+
+/** A hidden or still page draws nothing by itself; asking for a screenshot makes it draw once. */
+function provokeFrame(session: CdpSession): void {
+  session.send('Page.captureScreenshot', { format: 'jpeg', quality: 1 }).catch(ignoreGone)
+}
+
+/** One small picture of a tab. The page is not woken and sees no event. */
+export async function takeThumbnail(tab: Tab, options: CastOptions): Promise<Picture | undefined> {
+  const { session, detach } = await tab.attach()
+  try {
+    const picture = new Promise<Picture>((resolve) => {
+      session.on('Page.screencastFrame', ({ data, metadata }) =>
+        resolve({ base64: data, width: metadata.deviceWidth, height: metadata.deviceHeight }),
+      )
+    })
+    session.send('Page.startScreencast', { format: 'jpeg', ...options }).catch(ignoreGone)
+    const unprovoked = await orGiveUp(picture, FIRST_FRAME_MS / 4)
+    if (unprovoked) return unprovoked
+    provokeFrame(session)
+    return await orGiveUp(picture, THUMBNAIL_MS)
+  } finally {
+    detach()
+  }
+}
+
+export interface CastListener {
+  picture(picture: Picture): void
+  /** Runs `capture` unless input is under way, and lets none begin until it ends. */
+  whileIdle(capture: () => Promise<void>): void
+}
+
+/** A tab's live picture, on a session of its own. It ends with that session or with `stop`. */
+export class Screencast {
+  readonly #tab: Tab
+  readonly #session: CdpSession
+  readonly #listener: CastListener
+  #options: CastOptions | undefined
+  /** As Chrome sent it: sized in device-independent pixels, before the page's zoom. */
+  #last: Picture | undefined
+  #zoom = 1
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(tab: Tab, session: CdpSession, listener: CastListener) {
+    this.#tab = tab
+    this.#session = session
+    this.#listener = listener
+    session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
+      // A late acknowledgement makes Chrome drop frames, the last one included. Pacing is the receiver's job.
+      session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreGone)
+      if (data === this.#last?.base64) return
+      const scale = metadata.pageScaleFactor || 1
+      this.#last = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
+      this.#publish(this.#last)
+      this.#after(STILL_MS, () => this.#listener.whileIdle(() => this.#addDetail()))
+    })
+    session.on('Page.frameResized', () => this.#readZoom())
+    session.on('Page.domContentEventFired', () => this.#readZoom())
+    void this.#readZoom()
+  }
+
+  /** Starts the cast, or restarts it if the options differ. */
+  run(options: CastOptions): void {
+    if (JSON.stringify(options) === JSON.stringify(this.#options)) return
+    if (this.#options) this.#session.send('Page.stopScreencast').catch(ignoreGone)
+    this.#options = options
+    this.#last = undefined
+    this.#session.send('Page.startScreencast', { format: 'jpeg', sendLastFrame: true, ...options }).catch(ignoreGone)
+    this.#after(FIRST_FRAME_MS, () => provokeFrame(this.#session))
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer)
+    this.#options = undefined
+  }
+
+  #after(ms: number, then: () => void): void {
+    clearTimeout(this.#timer)
+    if (this.#options) this.#timer = setTimeout(then, ms)
+  }
+
+  #publish({ base64, width, height }: Picture): void {
+    if (this.#options) this.#listener.picture({ base64, width: width / this.#zoom, height: height / this.#zoom })
+  }
+
+  async #readZoom(): Promise<void> {
+    const metrics = await this.#session.send('Page.getLayoutMetrics').catch(ignoreGone)
+    const zoom = metrics?.cssVisualViewport.zoom ?? this.#zoom
+    if (zoom === this.#zoom) return
+    this.#zoom = zoom
+    if (this.#last) this.#publish(this.#last)
+  }
+
+  /**
+   * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
+   * larger pane the still page is drawn again at that scale. In a real window this would flicker.
+   */
+  async #addDetail(): Promise<void> {
+    const last = this.#last
+    const options = this.#options
+    if (!last || !options || !this.#tab.chrome.headless || this.#tab.dialog) return
+    const scale = Math.min(options.maxWidth / last.width, options.maxHeight / last.height, MAX_DETAIL)
+    if (scale < 1.1) return
+    const { pageX, pageY, zoom = 1 } = (await this.#session.send('Page.getLayoutMetrics')).cssVisualViewport
+    const { data } = await this.#session.send('Page.captureScreenshot', {
+      format: 'jpeg',
+      quality: options.quality,
+      clip: { x: pageX * zoom, y: pageY * zoom, width: last.width, height: last.height, scale },
+    })
+    if (last === this.#last) this.#publish({ ...last, base64: data })
+  }
+}

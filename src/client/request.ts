@@ -1,0 +1,43 @@
+import type { RouteFailure } from '../protocol/routes.ts'
+import type { Settings } from '../protocol/settings.ts'
+import { routeUrl } from './dsh/addresses.ts'
+import { has, t } from './words.ts'
+
+export class RequestError extends Error {
+  readonly code: string
+
+  constructor({ code, message }: RouteFailure['error']) {
+    super(message)
+    this.code = code
+  }
+}
+
+/** Calls one of the plugin's routes. `body` is sent as JSON, or as it is if it is a file. */
+export async function request<Answer = unknown>(
+  sessionId: string | undefined,
+  route: `${'GET' | 'POST'} /${string}`,
+  body?: unknown,
+): Promise<Answer> {
+  const method = route.slice(0, route.indexOf(' '))
+  const content =
+    body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }
+  const response = await fetch(routeUrl(route.slice(method.length + 1), sessionId), { method, ...content }).catch(
+    () => {
+      throw new RequestError({ code: 'offline', message: t('error.offline') })
+    },
+  )
+  const answer = await response.json().catch(() => undefined)
+  if (response.ok && answer !== undefined) return answer
+  throw new RequestError(answer?.error ?? { code: 'refused', message: t('error.http', { status: response.status }) })
+}
+
+export function saveSettings(patch: Partial<Settings>): Promise<Settings> {
+  return request(undefined, 'POST /settings', patch)
+}
+
+/** A failure in the person's language where its code says enough, else in the host's own words. */
+export function describeFailure(failure: unknown): string {
+  const { code, message } = failure as Partial<RouteFailure['error']>
+  const key = `error.${code}`
+  return has(key) ? t(key) : (message ?? String(failure)).replace(`${code}: `, '')
+}

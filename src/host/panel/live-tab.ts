@@ -1,0 +1,90 @@
+import { orGiveUp } from '../../cdp/deadline.ts'
+import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
+import { type CastOptions, type Picture, Screencast } from '../../cdp/screencast.ts'
+import type { Tab } from '../../cdp/tab.ts'
+import type { PageInfo, Picker } from '../../protocol/stream.ts'
+import type { PersonInput } from '../../protocol/viewer-messages.ts'
+import { Hands, type HandsOwner } from './hands.ts'
+import { InputQueue } from './input-queue.ts'
+import { followPage } from './navigation.ts'
+
+const DETAIL_MS = 2000
+
+export interface LiveTabOwner extends HandsOwner {
+  castOptions(): CastOptions
+  picture(picture: Picture): void
+  /** A step is running in the tab. */
+  isBusy(): boolean
+  refuse(error: BrowserError): void
+}
+
+/** The tab in one viewer's focus view: kept awake, pictured, and given the person's input. */
+export class LiveTab {
+  readonly tab: Tab
+  page: PageInfo | undefined
+  readonly #owner: LiveTabOwner
+  readonly #queue: InputQueue
+  readonly #awake: Promise<() => void>
+  #attached: { cast: Screencast; hands: Hands; detach(): void } | undefined
+  #disposed = false
+
+  constructor(tab: Tab, owner: LiveTabOwner) {
+    this.tab = tab
+    this.#owner = owner
+    this.#awake = tab.keepAwake()
+    this.#queue = new InputQueue(
+      async (input) => this.#attached?.hands.dispatch(input),
+      // Chrome's own refusals mean that the page moved on under the input, which the picture shows.
+      (error) => error instanceof BrowserError && owner.refuse(error),
+    )
+    this.#queue.push(() => this.#attach())
+  }
+
+  get picker(): Picker | undefined {
+    return this.#attached?.hands.pickers.current
+  }
+
+  input(input: PersonInput): void {
+    this.#queue.push(input)
+  }
+
+  /** Closes the picker, and leaves the next file chooser to whoever opens it. */
+  dismissPicker(): void {
+    this.#attached?.hands.pickers.stopExpecting()
+    this.#attached?.hands.pickers.dismiss()
+  }
+
+  /** Takes up a change of the pane's size or of the settings. */
+  recast(): void {
+    this.#attached?.cast.run(this.#owner.castOptions())
+  }
+
+  dispose(): void {
+    this.#disposed = true
+    this.#queue.clear()
+    this.#attached?.cast.stop()
+    this.#attached?.hands.dispose()
+    this.#attached?.detach()
+    this.#awake.then((release) => release()).catch(ignoreGone)
+  }
+
+  async #attach(): Promise<void> {
+    const { tab } = this
+    const owner = this.#owner
+    const { session, detach } = await tab.attach()
+    if (this.#disposed) return detach()
+    session.send('Page.enable').catch(ignoreGone)
+    const cast = new Screencast(tab, session, {
+      picture: owner.picture,
+      whileIdle: (capture) =>
+        this.#queue.push(async () => (owner.isBusy() ? undefined : orGiveUp(capture(), DETAIL_MS))),
+    })
+    this.#attached = { cast, hands: new Hands(tab, session, owner), detach }
+    session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#attached?.hands.pickers.dismiss())
+    followPage(tab, session, (page) => {
+      this.page = page
+      owner.changed()
+    })
+    this.recast()
+  }
+}
