@@ -85,7 +85,6 @@ function payloadDetails({ tool, args, control }: Intent, words: QuestionWords): 
     [words.files, Array.isArray(args.paths) ? args.paths.join(', ') : text(args.save)],
     [words.script, text(args.expression)],
     [words.parameters, tool === 'cdp' && !control?.field?.secret ? JSON.stringify(args.params) : undefined],
-    [words.skill, tool === 'save_skill' ? `${args.name}: ${args.description}` : undefined],
   ]
 }
 

@@ -1,11 +1,21 @@
 import type { ControlFacts } from '../../../page-driver/types.ts'
-import { harmAsked, harmInFields, harmOfAgreeing, harmOfEndpoint, hasDraft, isField, isPriced } from './surroundings.ts'
+import {
+  harmAsked,
+  harmInFields,
+  harmOfAgreeing,
+  harmOfEndpoint,
+  harmOfSubmitting,
+  hasDraft,
+  isField,
+  isPriced,
+  waitsForButton,
+} from './surroundings.ts'
 import { HARMS, type Harm } from './vocabulary.ts'
 import { commands, harmCommanded, labelOf, normalise, says, wordsOf } from './wording.ts'
 
 /** Their names are content or places, whatever they say. */
 const NOT_COMMANDS =
-  /^(tab|treeitem|row|columnheader|rowheader|heading|textbox|searchbox|combobox|listbox|slider|spinbutton|article|paragraph|document)$/
+  /^(tab|treeitem|row|cell|columnheader|rowheader|heading|textbox|searchbox|combobox|listbox|slider|spinbutton|article|paragraph|document)$/
 const TOGGLES = /^(checkbox|switch|radio|menuitemcheckbox|menuitemradio)$/
 /** Longer text on something that is not a button is content. */
 const MOST_COMMAND_WORDS = 4
@@ -40,15 +50,20 @@ export function harmOfPressing(control: ControlFacts, label: string): Harm | und
   if (says(label, (words) => words.declines)) return undefined
   if (says(label, (words) => words.agrees)) return harmOfAgreeing(control)
   if (!/[a-z]{2}|\p{Script=Han}/u.test(label)) return harmOfIcon(control)
+  const warned = harmAsked(control.dialog)
+  if (warned !== undefined) return warned
+  if (control.dialog !== undefined && /\b(danger(ous)?|destructive)\b/.test(wordsOf(control.hint))) return 'delete'
   const submits = control.submits || labelOf(control.form?.submit ?? '') === label
-  const searches = says(label, (words) => words.fields.search)
-  return harmAsked(control.dialog) ?? (submits && !searches ? harmInFields(control) : undefined)
+  if (!submits || control.form?.search || says(label, (words) => words.fields.search)) return undefined
+  return harmInFields(control) ?? (says(label, (words) => words.keeps) ? undefined : harmOfSubmitting(control))
 }
 
 /** For a control with no name that we can read. */
-export function harmOfIcon({ name, hint }: ControlFacts): Harm | undefined {
+export function harmOfIcon(control: ControlFacts): Harm | undefined {
+  const { name, hint } = control
   const words = `${wordsOf(hint)} ${name}`
   if (CLEARS_A_CHOICE.test(words)) return undefined
+  if (/\b(arrow ?(up|right)|submit|enter)\b/.test(words) && hasDraft(control)) return harmOfSubmitting(control)
   const titled = hint.match(/\p{Script=Han}+/gu)?.map((title) => harmCommanded(labelOf(title))) ?? []
   return ICONS.find(([, pattern]) => pattern.test(words))?.[0] ?? titled.find(Boolean)
 }
@@ -64,7 +79,9 @@ function harmOfFollowing(control: ControlFacts, label: string, href: string): Ha
   const acted = action === undefined ? undefined : harmOfEndpoint(action)
   if (acted === 'delete') return acted
   const isAnchor = /^#[^/!]/.test(fragment) && control.row === '' && control.dialog === undefined
-  if (isAnchor || READING_MATTER.test(wordsOf(path))) return undefined
+  // A blog's own "Delete" leads to /articles/7, while a manual's leads to a page about deleting.
+  const isAboutRecord = !label.includes(' ') && /[/=]\d+(\/|&|$)/.test(path + query)
+  if (isAnchor || (READING_MATTER.test(wordsOf(path)) && !isAboutRecord)) return undefined
   if (label === '') return harmOfIcon(control) === 'delete' && control.row !== '' ? 'delete' : undefined
   if (says(label, (words) => words.agrees) && control.dialog !== undefined) return harmOfPressing(control, label)
   const isBlunt = says(label, (words) => words.blunt) && label.split(' ').length <= MOST_COMMAND_WORDS
@@ -72,17 +89,21 @@ function harmOfFollowing(control: ControlFacts, label: string, href: string): Ha
 }
 
 /** A box in a form waits for the form's button; a switch, or a box with no button, acts at once. */
-export function harmOfToggling({ role, name, form, field }: ControlFacts): Harm | undefined {
-  if (field?.value === 'true' || (role !== 'switch' && form?.submit)) return undefined
+export function harmOfToggling(control: ControlFacts): Harm | undefined {
+  const { role, name, field, form } = control
+  const waits = waitsForButton(control) || says(labelOf(form?.submit ?? ''), (words) => words.keeps)
+  if (field?.value === 'true' || (role !== 'switch' && waits)) return undefined
   const label = labelOf(name)
-  if (/^(delete|删除)/.test(label) && label.split(' ').length <= MOST_COMMAND_WORDS) return 'delete'
+  if (role === 'switch' && /^(delete|删除)/.test(label) && label.split(' ').length <= MOST_COMMAND_WORDS)
+    return 'delete'
   return HARMS.find((harm) => says(label, (words) => words.switches[harm]))
 }
 
 /** A list with no button beside it acts as soon as something is chosen. */
-export function harmOfChoosing({ field, form, section }: ControlFacts, choice: string): Harm | undefined {
+export function harmOfChoosing(control: ControlFacts, choice: string): Harm | undefined {
+  const { field, form, section } = control
   const isFilter = field ? isField(field, 'filter') : says(normalise(section), (words) => words.fields.filter)
-  if (form?.submit || form?.search || isFilter) return undefined
+  if (waitsForButton(control) || form?.search || isFilter) return undefined
   const label = labelOf(choice)
   return says(label, (words) => words.blunt) || /trash|回收站/.test(label) ? harmCommanded(label) : undefined
 }

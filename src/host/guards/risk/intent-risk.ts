@@ -3,7 +3,7 @@ import { harmOfActivating, harmOfDropping } from './control-harm.ts'
 import { harmOfKey, harmOfTyping } from './key-harm.ts'
 import type { Harm } from './vocabulary.ts'
 
-export type Risk = Harm | 'confirm' | 'upload' | 'skill' | 'script'
+export type Risk = Harm | 'confirm' | 'upload' | 'script'
 
 /** A script reaches controls unseen, so any sign that it acts or sends, or hides what it calls, is enough. */
 const ACTING_SCRIPT =
@@ -29,8 +29,7 @@ export function riskOf(intent: Intent): Risk | undefined {
       return args.accept === true && (dialog?.type === 'confirm' || dialog?.type === 'prompt') ? 'confirm' : undefined
     case 'upload':
       return 'upload'
-    case 'save_skill':
-      return 'skill'
+
     case 'evaluate':
       return ACTING_SCRIPT.test(String(args.expression)) ? 'script' : undefined
     case 'cdp':

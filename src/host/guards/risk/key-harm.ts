@@ -1,6 +1,6 @@
 import type { ControlFacts, FieldFacts } from '../../../page-driver/types.ts'
 import { harmOfActivating, harmOfChoosing, harmOfPressing, harmOfToggling } from './control-harm.ts'
-import { harmOfAgreeing, isField, isMultiline } from './surroundings.ts'
+import { harmInFields, harmOfAgreeing, isField, isMultiline, waitsForButton } from './surroundings.ts'
 import type { Harm } from './vocabulary.ts'
 import { labelOf } from './wording.ts'
 
@@ -48,7 +48,7 @@ function harmOfSetting(control: ControlFacts, text: string): Harm | undefined {
   if (field?.type === 'select' || role === 'listbox' || (role === 'combobox' && !field))
     return harmOfChoosing(control, text)
   // Cashiers take the payment as soon as the last digit is in.
-  return field && isField(field, 'paymentPassword') && !control.form?.submit ? 'pay' : undefined
+  return field && isField(field, 'paymentPassword') && !waitsForButton(control) ? 'pay' : undefined
 }
 
 function harmOfEnter(control: ControlFacts, field: FieldFacts, withCommand: boolean): Harm | undefined {
@@ -62,9 +62,11 @@ function harmOfEnter(control: ControlFacts, field: FieldFacts, withCommand: bool
     const standsAlone = !form?.fields.some((other) => !isSame(other, field) && /^(text|email)$/.test(other.type))
     return standsAlone && (isMessage || byButton === 'send') ? 'send' : undefined
   }
-  if (byButton !== undefined) return byButton
+  // Without a form element, a toolbar's "Delete" may just happen to stand beside the field.
+  if (byButton !== undefined && (byButton !== 'delete' || form?.action || control.dialog)) return byButton
   if (isMessage && (isMultiline(field) || !form?.action)) return 'send'
-  return submit && form?.action ? undefined : harmOfAgreeing(control)
+  if (!form?.action && control.dialog === undefined) return harmInFields(control)
+  return waitsForButton(control) ? undefined : harmOfAgreeing(control)
 }
 
 /** With the focus on no control, Enter presses a dialog's default button, and a shortcut presses the form's. */

@@ -6,7 +6,7 @@ import { harmCommanded, harmMentioned, labelOf, normalise, says, showsPrice, wor
 const LONGEST_TITLE = 40
 const REPORTS_SUCCESS =
   /\b(successfully|(was|were|has been|have been) \w+(ed|sent))\b|成功|已(删除|发送|发布|支付|提交)[^的]?$/
-const ABOUT_COOKIES = /\bcookies?\b/
+const ABOUT_PRIVACY = /\bcookies?\b|privacy (policy|notice)|隐私/
 const ENDPOINTS: [Harm, RegExp][] = [
   ['delete', /\b(delete|del|destroy|remove|trash|unsubscribe|revoke)\b/],
   ['pay', /\b(pay|charges?|purchase|transfers?|withdraw|place ?order|donate)( (confirm|submit|do|\d+))*$/],
@@ -26,7 +26,7 @@ export function isMultiline({ type }: FieldFacts): boolean {
 /** What a dialog asks the person to agree to. A notice that something has happened asks nothing. */
 export function harmAsked(dialog: string | undefined): Harm | undefined {
   const text = normalise(dialog ?? '')
-  if (ABOUT_COOKIES.test(text)) return undefined
+  if (ABOUT_PRIVACY.test(text)) return undefined
   // The buttons' own "确定" must not make every dialog a question.
   const sentences = text.replace(/(^| )(确 ?[定认]|confirm)(?= (取 ?消|cancel)|$)/g, '').split(/(?<=[?。!]|\.(?= ))/)
   const asked = sentences
@@ -50,7 +50,9 @@ export function harmInFields({ form }: ControlFacts): Harm | undefined {
   if (form === undefined || form.search) return undefined
   const has = (kind: keyof Vocabulary['fields']): boolean => form.fields.some((field) => isField(field, kind))
   const signsIn = form.fields.some((field) => field.type === 'password' && !isField(field, 'card'))
-  if (has('paymentPassword') || (has('card') && !signsIn) || (has('amount') && has('payee'))) return 'pay'
+  const isDateRange = form.fields.some((field) => field.type === 'date' && isField(field, 'payee'))
+  if (has('paymentPassword') || (has('card') && !signsIn) || (has('amount') && has('payee') && !isDateRange))
+    return 'pay'
   const bulkAction = form.fields.find(
     (field) => field.type === 'select' && /action|操作/i.test(field.label + field.name),
   )
@@ -59,18 +61,25 @@ export function harmInFields({ form }: ControlFacts): Harm | undefined {
 
 /** What "OK", "Submit" or "Continue" does here. */
 export function harmOfAgreeing(control: ControlFacts): Harm | undefined {
-  return (
-    harmAsked(control.dialog) ??
-    harmInTitle(control.dialog) ??
-    (control.form?.search ? undefined : (harmInFields(control) ?? harmInHeading(control) ?? harmOfPosting(control)))
-  )
+  const asked = harmAsked(control.dialog) ?? harmInTitle(control.dialog)
+  if (asked !== undefined || control.form?.search) return asked
+  return harmInFields(control) ?? harmInHeading(control) ?? harmOfPosting(control)
+}
+
+/** What a form's own button does when its name is not one that we know. */
+export function harmOfSubmitting(control: ControlFacts): Harm | undefined {
+  const filled = control.form?.fields.filter((field) => field.value.trim() !== '') ?? []
+  if (filled.some((field) => isField(field, 'amount'))) return 'pay'
+  const sendsText = filled.some((field) => isMultiline(field) && !isField(field, 'note'))
+  return sendsText ? 'send' : harmOfAction(control)
 }
 
 function harmInHeading({ section, dialog, form }: ControlFacts): Harm | undefined {
   const heading = labelOf(section)
   // A date picker's or a filter's "OK" says nothing about the page behind it.
   if (dialog !== undefined && !normalise(dialog).includes(heading)) return undefined
-  if (says(heading, (words) => words.reviewsPayment) && !form?.fields.some(isCouponField)) return 'pay'
+  const isBill = says(heading, (words) => words.reviewsPayment) || showsPrice(heading)
+  if (isBill && !form?.fields.some(isCouponField)) return 'pay'
   const isSent = form !== undefined && says(heading, (words) => words.reachesPeople)
   return harmAsked(section) ?? harmCommanded(heading) ?? (isSent ? 'send' : undefined)
 }
@@ -79,17 +88,23 @@ function isCouponField({ label }: FieldFacts): boolean {
   return /promo|coupon|voucher|discount|gift|优惠|折扣/.test(normalise(label))
 }
 
-function harmOfPosting({ form }: ControlFacts): Harm | undefined {
-  if (form === undefined) return undefined
-  if (form.fields.some((field) => isMultiline(field) && isField(field, 'message'))) return 'send'
-  return form.method.toLowerCase() === 'post'
-    ? harmOfEndpoint(form.action.replace(/^\w+:\/\/[^/]*|[?#].*/g, ''))
-    : undefined
+function harmOfPosting(control: ControlFacts): Harm | undefined {
+  const hasMessage = control.form?.fields.some((field) => isMultiline(field) && isField(field, 'message'))
+  return hasMessage ? 'send' : harmOfAction(control)
+}
+
+function harmOfAction({ form }: ControlFacts): Harm | undefined {
+  return form?.method === 'post' ? harmOfEndpoint(form.action.replace(/^\w+:\/\/[^/]*|[?#].*/g, '')) : undefined
 }
 
 export function harmOfEndpoint(path: string): Harm | undefined {
   const words = wordsOf(path)
   return ENDPOINTS.find(([, pattern]) => pattern.test(words))?.[0]
+}
+
+/** Fields that are only grouped by layout may have any button beside them, and often act without one. */
+export function waitsForButton({ form }: ControlFacts): boolean {
+  return form !== undefined && form.action !== '' && form.submit !== ''
 }
 
 export function isPriced({ name, row, section, dialog = '' }: ControlFacts): boolean {

@@ -21,6 +21,8 @@ export interface Vocabulary {
   /** "OK", "Continue": the meaning is in the surroundings. */
   agrees: RegExp
   declines: RegExp
+  /** Buttons that keep a form's content to the person: "Save", "Preview". */
+  keeps: RegExp
   /** A sentence that asks, or says what is about to happen. */
   asks: RegExp
   irreversible: RegExp
@@ -30,7 +32,7 @@ export interface Vocabulary {
   reachesPeople: RegExp
   /** A switch that publishes or commits to paying. */
   switches: Partial<Record<Harm, RegExp>>
-  fields: Record<'card' | 'paymentPassword' | 'amount' | 'payee' | 'message' | 'search' | 'filter', RegExp>
+  fields: Record<'card' | 'paymentPassword' | 'amount' | 'payee' | 'message' | 'note' | 'search' | 'filter', RegExp>
 }
 
 /** Joins alternatives that are too many for one line. */
