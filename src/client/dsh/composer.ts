@@ -28,12 +28,9 @@ export function insertChip(sessionId: string, kind: MentionKind, name: string): 
   const composer = composerOf(sessionId)
   if (!composer) return false
   const { draft, draftRev } = composer.state.getSnapshot()
-  const span = composerActions.get(sessionId)?.captureInsertion?.() ?? {
-    start: draft.length,
-    end: draft.length,
-    draftRev,
-  }
-  return composer.insertReference(referenceTo(kind, name), span)
+  // In the newer editor a position in `draft` is not a position in the document, so it is asked for the caret.
+  const caret = composerActions.get(sessionId)?.captureInsertion?.() ?? { end: draft.length, draftRev }
+  return composer.insertReference(referenceTo(kind, name), { ...caret, start: caret.end })
 }
 
 /** Shows a line at the composer, where it is seen even in a conversation with no messages. */

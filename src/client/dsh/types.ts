@@ -91,7 +91,7 @@ export interface SidebarTabProps extends SessionSlotProps {
 }
 
 export type ToolBlock =
-  | { kind?: undefined; argsRaw: string }
+  | { kind?: undefined; argsRaw?: string }
   | {
       kind: 'tool-result'
       call: { argsRaw: string } | null
