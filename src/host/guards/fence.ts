@@ -2,6 +2,7 @@ import type { Chrome } from '../../cdp/chrome.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { RequestFence } from '../../cdp/fence.ts'
 import type { Tab } from '../../cdp/tab.ts'
+import { Control } from '../panel/control.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { isWebUrl, rulesOf } from './url-policy.ts'
 import { parseUrl, refusalIn } from './urls.ts'
@@ -49,7 +50,7 @@ export class Fence {
     })
     return new RequestFence(chrome, {
       forbids: (url) => this.#forbids(url),
-      covers: (tab) => tab.driven,
+      covers: (tab) => this.#covers(tab),
       blocked: (tab, url) => this.#report(tab, url),
     })
   }
@@ -61,6 +62,13 @@ export class Fence {
     const portIsUnspelt = ports.includes(80) || ports.includes(443)
     if (allowedDomains.length > 0 || portIsUnspelt) return ['http*']
     return [...ports.map((port) => `http*:${port}/*`), ...rulesOf(blockedDomains).map(({ host }) => `http*${host}*`)]
+  }
+
+  /** A sign-in passes through other sites, so a tab in the person's hands is let out, with its popups. */
+  #covers(tab: Tab): boolean {
+    const isHeld = (each: Tab | undefined): boolean =>
+      each !== undefined && (this.#workspace.part(Control).holds(each) || isHeld(each.opener))
+    return tab.driven && !isHeld(tab)
   }
 
   #forbids(address: string): boolean {
@@ -85,7 +93,8 @@ export class Fence {
   #leaveCachedPages(tab: Tab): void {
     this.#followed.add(tab)
     tab.session.on('Page.frameNavigated', async ({ frame, type }) => {
-      if (type !== 'BackForwardCacheRestore' || frame.parentId || !tab.driven || !this.#forbids(frame.url)) return
+      if (type !== 'BackForwardCacheRestore' || frame.parentId || !this.#covers(tab) || !this.#forbids(frame.url))
+        return
       this.#report(tab, frame.url)
       await tab.session.send('Page.navigate', { url: 'about:blank' }).catch(ignoreGone)
     })

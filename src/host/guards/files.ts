@@ -50,7 +50,7 @@ export function safeFileName(name: string): string {
     .replace(/[<>:"|?*\p{Cc}\p{Zl}\p{Zp}]/gu, '_')
     .replace(/^[\s.]+/, '')
   const short = shortened(withoutTrailingDots(clean)) || 'file'
-  return WINDOWS_DEVICE.test(short) ? `_${short}` : short
+  return WINDOWS_DEVICE.test(short) ? shortened(`_${short}`) : short
 }
 
 function shortened(name: string): string {

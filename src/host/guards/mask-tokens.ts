@@ -19,9 +19,9 @@ const IN_URLS = [
 
 const IN_LOGS = [
   /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\dA-Z_=.-])[\w.~+/=-]{8,}/g,
-  /(\b(?:set-cookie|cookie|authorization)\\?["']?: ?\\?["']?)(?!Bearer|Basic)[^\n"'\\]{8,}/gi,
+  /(\b(?:set-cookie|cookie|authorization)\\?["']?: ?\\?["']?)(?! |Bearer|Basic)[^\n"'\\]{8,}/gi,
   new RegExp(
-    String.raw`((?:${PASSWORD_KEY}|${TOKEN_KEY}|密码|验证码)\\?["']?\s?[:=：]\s?\\?(["']))(?:(?!\2)[^\n\\]|\\[^"'])+`,
+    String.raw`((?:${PASSWORD_KEY}|${TOKEN_KEY}|密码|验证码)\\?["']?\s?[:=：]\s?(\\?["']))(?:(?!\2)(?:[^\n\\]|\\.))+`,
     'gi',
   ),
   new RegExp(

@@ -14,7 +14,7 @@ const REFUSALS: Record<Refusal, [seen: string, next: string]> = {
 /** Reads an address as an address bar does: `example.com` is https, while `localhost:3000` and `10.0.0.5` are http. */
 export function parseAddress(address: string): URL | undefined {
   const text = address.trim()
-  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text)
+  const hasScheme = /^(?:javascript|tel|sms):|^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text)
   if (hasScheme) return parseUrl(text)
   if (/^(?!\/\/)[/\\.]/.test(text)) return undefined
   const plain = parseUrl(`http://${text}`)
