@@ -3,6 +3,7 @@ import type { Context } from './dsh/types.ts'
 import { registerGuards } from './guards/index.ts'
 import { PROMPT_SECTION } from './prompt.ts'
 import { registerPanel } from './routes/index.ts'
+import { registerTools } from './tools/index.ts'
 
 export { Config } from './dsh/settings.ts'
 
@@ -15,5 +16,6 @@ export function apply(ctx: Context, config: object): void {
   ctx.systemPrompt.section({ name, order: 150, text: PROMPT_SECTION })
   const plugin = connect(ctx, config)
   registerGuards(plugin)
+  registerTools(plugin)
   registerPanel(plugin)
 }

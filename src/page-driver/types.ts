@@ -74,3 +74,16 @@ export interface ControlFacts {
   frameUrl: string
   pageTitle: string
 }
+
+/** One piece of a result: our own words, or text from a page, which is masked and marked untrusted on the way out. */
+export type Part = string | { page: string }
+
+/** What the host decides for a driver. */
+export interface DriverPolicy {
+  /** Whether the content of a frame at this URL may be shown. */
+  mayRead(url: string): boolean
+  /** A secret field holds this value. */
+  sawSecret(value: string): void
+  /** The next number for a ref or cursor. Shared by all tabs, so that none can be mistaken for another's. */
+  nextNumber(): number
+}

@@ -1,4 +1,4 @@
-import type { Box, ControlFacts, Locator } from '../../page-driver/types.ts'
+import type { Box, ControlFacts, Locator, Part } from '../../page-driver/types.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 /** A question with fixed answers. All strings are plain text: whoever shows them escapes them. */
@@ -42,11 +42,21 @@ export interface Step {
   to?: Locator
 }
 
+export interface StepOptions {
+  /** With false, the page is not reported; the next step that observes reports all that has changed since. */
+  observe?: boolean
+  record?: boolean
+}
+
 /** A successful action as a skill can keep it. `args` holds no ref, position or secret. */
 export interface RecordedAction extends Step {
   number: number
   /** The page it was done on. */
   url: string
+  /** Where the conversation stood once it had settled. */
+  endUrl: string
+  /** Every text of its control's row. */
+  around?: string[]
   /** A secret was typed, and left out. */
   secret?: boolean
   /** Why it cannot be replayed, if so: a click on a canvas, a control that nothing sets apart. */
@@ -69,8 +79,7 @@ export interface Intent {
   dialog?: { type: string; message: string }
 }
 
-/** One piece of a result: our own words, or text from a page, which is masked and marked untrusted on the way out. */
-export type Part = string | { page: string }
+export type { Part }
 
 export interface StepResult {
   parts: Part[]
@@ -78,6 +87,8 @@ export interface StepResult {
   card?: { control?: string; site?: string; file?: string }
   /** From `SessionModel.attachImage`. */
   image?: unknown
+  /** The number under which it was recorded. */
+  number?: number
   /** What a `get_text` step read, already masked. */
   text?: string
 }

@@ -1,0 +1,28 @@
+import { registrationOf } from '../pipeline/registration.ts'
+import { runStep } from '../pipeline/run-step.ts'
+import type { Tool } from '../pipeline/tool.ts'
+import type { Step } from '../pipeline/types.ts'
+import type { Plugin } from '../plugin.ts'
+import { TOOLS } from './catalog.ts'
+
+/** Registers the tools, and keeps those that a setting turns on in step with it. */
+export function registerTools(plugin: Plugin): void {
+  const registered = new Map<Tool, () => void>()
+  const update = (): void => {
+    for (const tool of TOOLS) {
+      const on = !tool.setting || plugin.settings.get()[tool.setting]
+      if (on === registered.has(tool)) continue
+      if (on) {
+        const registration = registrationOf(tool, (args, caller) =>
+          runStep(caller, { tool: tool.name, args: args as Step['args'] }),
+        )
+        registered.set(tool, plugin.registerTool(registration))
+      } else {
+        registered.get(tool)?.()
+        registered.delete(tool)
+      }
+    }
+  }
+  update()
+  plugin.onUnload(plugin.settings.watch(update))
+}

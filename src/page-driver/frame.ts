@@ -1,0 +1,170 @@
+import type { Protocol } from 'devtools-protocol'
+import { withDeadline } from '../cdp/deadline.ts'
+import { BrowserError, ignoreGone } from '../cdp/errors.ts'
+import { inPageScript } from '../cdp/in-page-script.ts'
+import { CdpError, type CdpSession } from '../cdp/session.ts'
+import type * as Agent from './in-page/agent.entry.ts'
+import type { DriverPolicy } from './types.ts'
+
+type Api = typeof Agent
+export type AgentResult<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
+
+export const ANSWER_MS = 10_000
+const WORLD = 'workspace-browser'
+const CALL = `async function (name, ...args) {
+  if (this.document !== document) return
+  const value = await this.api[name](...args.map((arg) => arg ?? undefined))
+  return JSON.stringify({ value, secrets: this.api.secretValues() })
+}`
+const CALL_FOR_HANDLE = 'function (name, ...args) { return this.api[name](...args) }'
+
+export interface FrameSurroundings {
+  policy: DriverPolicy
+  /** The session of a frame that lives in a process of its own. */
+  sessionOf(frameId: string): Promise<CdpSession>
+}
+
+/** The document was replaced or its frame removed. */
+export class DocumentGone extends BrowserError {
+  constructor() {
+    super('page-changed', 'the page was replaced meanwhile', 'Take a snapshot.')
+  }
+}
+
+export function unresponsive(): BrowserError {
+  return new BrowserError('page-unresponsive', 'the page did not answer', 'Try again, or reload it.')
+}
+
+/** One document in one frame, with our agent in it. A navigation ends it; the next document is another `Frame`. */
+export class Frame {
+  readonly session: CdpSession
+  readonly contextId: number
+  /** The frame that holds this one, and its number for the frame element. */
+  readonly parent: { frame: Frame; id: number } | undefined
+  /** Where the document was loaded from. */
+  readonly url: string
+  /** The refs that the model was given for this document's elements. */
+  readonly refs = new Map<number, string>()
+  gone = false
+  readonly #agent: string
+  readonly #surroundings: FrameSurroundings
+  readonly #children = new Map<number, Frame>()
+
+  static async open(
+    session: CdpSession,
+    frameId: string,
+    surroundings: FrameSurroundings,
+    parent?: Frame['parent'],
+  ): Promise<Frame> {
+    const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
+      frameId,
+      worldName: WORLD,
+    })
+    const expression = `(() => {${inPageScript('agent')}\nreturn { api, document }})()`
+    const [agent, address] = await Promise.all([
+      session.send('Runtime.evaluate', { expression, contextId }),
+      session.send('Runtime.evaluate', { expression: 'location.href', contextId }),
+    ])
+    return new Frame(session, contextId, resultOf(agent).objectId as string, address.result.value, surroundings, parent)
+  }
+
+  private constructor(
+    session: CdpSession,
+    contextId: number,
+    agent: string,
+    url: string,
+    surroundings: FrameSurroundings,
+    parent: Frame['parent'],
+  ) {
+    this.session = session
+    this.contextId = contextId
+    this.#agent = agent
+    this.url = url
+    this.#surroundings = surroundings
+    this.parent = parent
+  }
+
+  get retired(): boolean {
+    return this.gone || (this.parent?.frame.retired ?? false)
+  }
+
+  /** Calls a function of the agent. Arguments and result are plain data. */
+  call<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<AgentResult<Name>> {
+    return withDeadline(this.callUnbounded(name, ...args), ANSWER_MS, unresponsive)
+  }
+
+  /** For a caller that sets a deadline of its own. */
+  async callUnbounded<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<AgentResult<Name>> {
+    const values = [name, ...args].map((value) => ({ value: value ?? null }))
+    const reply = await this.#invoke({ functionDeclaration: CALL, arguments: values, awaitPromise: true })
+    if (reply.value === undefined) throw this.#lost()
+    const { value, secrets } = JSON.parse(reply.value)
+    for (const secret of secrets) this.#surroundings.policy.sawSecret(secret)
+    return value
+  }
+
+  /** Calls a function of the agent that takes or gives nodes. Its result stays in the page, as a remote object. */
+  callWithHandles(
+    name: keyof Api,
+    args: Protocol.Runtime.CallArgument[],
+    options: Partial<Protocol.Runtime.CallFunctionOnRequest> = {},
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    const request = { functionDeclaration: CALL_FOR_HANDLE, arguments: [{ value: name }, ...args], ...options }
+    return withDeadline(this.#invoke(request), ANSWER_MS, unresponsive)
+  }
+
+  release(objectId: string | undefined): void {
+    if (objectId) this.session.send('Runtime.releaseObject', { objectId }).catch(ignoreGone)
+  }
+
+  /** The document in one of this document's frame elements. */
+  async child(id: number): Promise<Frame> {
+    const known = this.#children.get(id)
+    if (known && !known.gone) return known
+    const opened = await withDeadline(this.#openChild(id), ANSWER_MS, unresponsive)
+    const raced = this.#children.get(id)
+    if (raced && !raced.gone) return raced
+    this.#children.set(id, opened)
+    return opened
+  }
+
+  get readable(): boolean {
+    return this.#surroundings.policy.mayRead(this.url)
+  }
+
+  async #openChild(id: number): Promise<Frame> {
+    try {
+      const { objectId } = await this.callWithHandles('elementOf', [{ value: id }])
+      const { frameId } = (await this.session.send('DOM.describeNode', { objectId })).node
+      this.release(objectId)
+      if (!frameId) throw new DocumentGone()
+      const open = (session: CdpSession): Promise<Frame> =>
+        Frame.open(session, frameId, this.#surroundings, { frame: this, id })
+      return await open(this.session).catch(async () => open(await this.#surroundings.sessionOf(frameId)))
+    } catch (error) {
+      throw error instanceof CdpError ? new DocumentGone() : error
+    }
+  }
+
+  async #invoke(request: Protocol.Runtime.CallFunctionOnRequest): Promise<Protocol.Runtime.RemoteObject> {
+    if (this.retired) throw new DocumentGone()
+    try {
+      return resultOf(await this.session.send('Runtime.callFunctionOn', { objectId: this.#agent, ...request }))
+    } catch (error) {
+      if (!(error instanceof CdpError)) throw error
+      // Stopping a page's endless script ends our call too, but not the document.
+      throw /terminated/i.test(error.message) ? unresponsive() : this.#lost()
+    }
+  }
+
+  #lost(): DocumentGone {
+    this.gone = true
+    return new DocumentGone()
+  }
+}
+
+function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Protocol.Runtime.RemoteObject {
+  if (!exceptionDetails) return result
+  const pageText = exceptionDetails.exception?.description?.split('\n').slice(0, 2).join('') ?? exceptionDetails.text
+  throw new BrowserError('page-changed', 'the page could not be read', 'Take a snapshot.', { pageText })
+}

@@ -1,0 +1,146 @@
+/** What a control belongs to: the row that it acts on, and the section that it stands in. */
+import { isDialog } from './layers.ts'
+import { perRun, perRunByKey } from './memo.ts'
+import { nameOf } from './names.ts'
+import { FIELDS, isField, isRow } from './roles.ts'
+import { isSecret } from './secrets.ts'
+import { clean, hasWords, shorten, textOf } from './text.ts'
+import { forEachChild, isElement, isPageRoot, parentOf, rootOf, shadowOf } from './tree.ts'
+import { NEVER_SHOWN } from './visibility.ts'
+
+const MAX_DEPTH = 9
+const MAX_TEXTS = 16
+const MAX_TEXT = 80
+const NO_ROW_TEXT = new Set(['button', 'select', 'textarea', 'svg', 'ul', 'ol', 'table'])
+const ITEM_ROLES = /^(listitem|option|treeitem|article)$/
+
+export interface Row {
+  element: Element
+  /** Its pieces of text in order, without the control's own, button labels or nested lists. */
+  texts: string[]
+}
+
+/** The nearest of a series of like things (table rows, list items, cards) that holds the control and says something. */
+export function rowOf(control: Element, role: string, onlyDeclared = false): Row | undefined {
+  let node = parentOf(control)
+  for (let depth = 0; node && depth < MAX_DEPTH && !isPageRoot(node); depth++, node = parentOf(node)) {
+    if (declaresRow(node) || (!onlyDeclared && isRepeated(node, control, role))) {
+      const texts = rowTexts(node, control, role)
+      if (texts.length > 0) return { element: node, texts }
+    }
+    if (isDialog(node)) break
+  }
+  return undefined
+}
+
+function declaresRow(element: Element): boolean {
+  return isRow(element) || element.localName === 'li' || ITEM_ROLES.test(element.getAttribute('role') ?? '')
+}
+
+function isRepeated(node: Element, control: Element, role: string): boolean {
+  const siblings = [node.nextElementSibling, node.previousElementSibling].filter((sibling) => sibling !== null)
+  // A list that has shrunk to one entry still recycles it.
+  if (siblings.length === 0) return !isField(control, role) && /(^|[-_])(row|item)$/.test(node.classList[0] ?? '')
+  return siblings.some((sibling) => sibling.localName === node.localName && holdsTwin(sibling, node, control, role))
+}
+
+function holdsTwin(sibling: Element, node: Element, control: Element, role: string): boolean {
+  const candidates = (shadowOf(sibling) ?? sibling).querySelectorAll(control.localName)
+  if (candidates.length > 20) return false
+  const kind = control.classList[0]
+  const sameKindOfRow = kind !== undefined && node.classList.length > 0 && node.classList[0] === sibling.classList[0]
+  return [...candidates].some((twin) =>
+    isField(control, role)
+      ? twin.getAttribute('type') === control.getAttribute('type') && nameOf(twin, role) === nameOf(control, role)
+      : twin.textContent === control.textContent || (sameKindOfRow && twin.classList[0] === kind),
+  )
+}
+
+function rowTexts(row: Element, control: Element, role: string): string[] {
+  const texts = piecesOf(row).flatMap(({ node, text }) => (control.contains(node) ? [] : text))
+  if (isField(control, role) || texts.some((text) => /\p{L}/u.test(text))) return texts
+  // In an editable table the values are all that tells one row from another.
+  const inputs = [...row.querySelectorAll('input')].filter((input) => input.type === 'text' && !isSecret(input))
+  return [...texts, ...inputs.map((input) => shorten(clean(input.value), MAX_TEXT)).filter(Boolean)]
+}
+
+const piecesOf = perRunByKey((row: Element) => {
+  const pieces: { node: Node; text: string }[] = []
+  const read = (node: Node): void => {
+    if (pieces.length >= MAX_TEXTS) return
+    if (isElement(node)) {
+      if (saysSomething(node)) forEachChild(node, read)
+    } else if (node instanceof Text && hasWords(node.data)) pieces.push({ node, text: joinedText(node) })
+  }
+  forEachChild(row, read)
+  return pieces.filter((piece) => piece.text !== '')
+})
+
+function saysSomething(element: Element): boolean {
+  const tag = element.localName
+  if (NEVER_SHOWN.has(tag) || NO_ROW_TEXT.has(tag) || element.hasAttribute('contenteditable')) return false
+  return element.getAttribute('role') !== 'button' && (tag === 'slot' || element.checkVisibility())
+}
+
+/** Frameworks render `Order {id}` as two text nodes. The first with words in it speaks for its neighbours. */
+function joinedText(node: Text): string {
+  for (let before = node.previousSibling; before instanceof Text; before = before.previousSibling) {
+    if (hasWords(before.data)) return ''
+  }
+  return shorten(clean(node.wholeText), MAX_TEXT)
+}
+
+/** What a dialog with nothing to fill in is asking: the same "OK" under another question is another control. */
+export function questionOf(control: Element): string[] {
+  let node = parentOf(control)
+  for (let depth = 0; node && depth < MAX_DEPTH; depth++, node = parentOf(node)) {
+    if (isDialog(node)) return node.querySelector(FIELDS) ? [] : rowTexts(node, control, 'button').slice(0, 4)
+  }
+  return []
+}
+
+const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption'
+const titlesIn = perRunByKey((root: Document | ShadowRoot) => [...root.querySelectorAll(TITLES)])
+const titleTexts = perRun(() => new Map<Element, string>())
+
+/** The title of the nearest section that holds the element. */
+export function sectionOf(element: Element): string {
+  const root = rootOf(element)
+  const titles = titlesIn(root)
+  const before = countBefore(titles, element)
+  for (let index = before - 1; index >= Math.max(0, before - 12); index--) {
+    const title = titles[index] as Element
+    if (title.contains(element) || !governs(title, element) || !title.checkVisibility()) continue
+    const text = titleTexts().get(title) ?? shorten(textOf(title), MAX_TEXT)
+    titleTexts().set(title, text)
+    if (text) return text
+  }
+  return root instanceof ShadowRoot ? sectionOf(root.host) : ''
+}
+
+function countBefore(titles: Element[], element: Element): number {
+  let low = 0
+  let high = titles.length
+  while (low < high) {
+    const middle = (low + high) >> 1
+    const follows = (titles[middle] as Element).compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING
+    if (follows) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** A title rules its parent, and through a header wrapper that opens its own parent, that one too. */
+function governs(title: Element, element: Element): boolean {
+  let scope = title.parentElement
+  for (let depth = 0; scope && depth < 4; depth++) {
+    if (scope.contains(element)) return true
+    if (title.localName === 'legend' || title.localName === 'caption' || !isHeader(scope, title)) return false
+    scope = scope.parentElement
+  }
+  return false
+}
+
+function isHeader(scope: Element, title: Element): boolean {
+  return scope.getBoundingClientRect().height <= title.getBoundingClientRect().height + 64
+}

@@ -1,0 +1,108 @@
+/** The tree as it is rendered: through shadow roots, open or closed, and slots. */
+
+const closedRoots = new WeakMap<Element, ShadowRoot>()
+const enteredRoots = new Set<ShadowRoot>()
+const probed = new WeakSet<Element>()
+let unprobed: Element[] = []
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element)
+}
+
+/** Script cannot see a closed root, so likely hosts are noted here and the driver asks Chrome about them. */
+export function noteLikelyHost(element: Element): void {
+  if (probed.has(element) || element.shadowRoot) return
+  const custom = element.localName.includes('-')
+  if (custom ? !element.matches(':defined') : !rendersMoreThanItHolds(element)) return
+  probed.add(element)
+  unprobed.push(element)
+}
+
+function rendersMoreThanItHolds(element: Element): boolean {
+  return element.firstElementChild === null && !element.textContent?.trim() && (element as HTMLElement).offsetHeight > 0
+}
+
+export function hasUnprobedHosts(): boolean {
+  return unprobed.length > 0
+}
+
+export function takeUnprobedHosts(): Element[] {
+  const hosts = unprobed
+  unprobed = []
+  return hosts
+}
+
+/** The document, and every shadow root that a walk has entered. */
+export function knownRoots(): (Document | ShadowRoot)[] {
+  for (const root of enteredRoots) if (!root.isConnected) enteredRoots.delete(root)
+  return [document, ...enteredRoots]
+}
+
+export function addClosedRoots(...roots: ShadowRoot[]): void {
+  for (const root of roots) closedRoots.set(root.host, root)
+}
+
+export function forEachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : undefined
+  const root = shadowOf(element)
+  if (root) enteredRoots.add(root)
+  if (assigned?.length) for (const child of assigned) visit(child)
+  else for (let child = (root ?? element).firstChild; child; child = child.nextSibling) visit(child)
+}
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === Node.ELEMENT_NODE
+}
+
+export function parentOf(node: Node): Element | undefined {
+  const parent = node.parentNode
+  if (!parent) return undefined
+  if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : undefined
+  const slots = shadowOf(parent)?.querySelectorAll('slot')
+  return (slots && [...slots].find((slot) => slot.assignedNodes().includes(node))) ?? parent
+}
+
+/** The element itself, then each of its ancestors. */
+export function* lineage(element: Element | undefined): Generator<Element> {
+  for (let node = element; node; node = parentOf(node)) yield node
+}
+
+export function closest(element: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  for (let node = element; node; node = parentOf(node)) if (test(node)) return node
+  return undefined
+}
+
+export function holds(outer: Element, inner: Element | undefined): boolean {
+  return closest(inner, (node) => node === outer) !== undefined
+}
+
+export function isPageRoot(element: Element): boolean {
+  return element === document.body || element === document.documentElement
+}
+
+export function elementAt(x: number, y: number): Element | undefined {
+  return descend(document.elementFromPoint(x, y), (root) => root.elementFromPoint(x, y))
+}
+
+export function focusedElement(): Element | undefined {
+  return descend(document.activeElement, (root) => root.activeElement)
+}
+
+function descend(start: Element | null, next: (root: ShadowRoot) => Element | null): Element | undefined {
+  let element = start ?? undefined
+  while (element) {
+    const root = shadowOf(element)
+    const inner = root && next(root)
+    if (!inner || inner.getRootNode() !== root) break
+    element = inner
+  }
+  return element
+}
+
+export function rootOf(element: Element): Document | ShadowRoot {
+  return element.getRootNode() as Document | ShadowRoot
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame'
+}

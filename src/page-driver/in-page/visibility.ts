@@ -1,0 +1,79 @@
+import { isPageRoot, lineage } from './tree.ts'
+
+export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist', 'option', 'wbr'])
+
+/** Controls that pages make transparent and lay over a drawing of their own. */
+const OVERLAID = 'input[type=checkbox], input[type=radio], input[type=file], input[role=combobox], select'
+
+/** Whether an element that takes part in layout hides itself and all it holds. `visibility` is judged text by text. */
+export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.opacity === '0' && !element.matches(OVERLAID) && !awaitsScrolling(element, style)) return true
+  const { position } = style
+  const placed = position === 'absolute' || position === 'fixed'
+  const clips = style.overflowX !== 'visible' && style.display !== 'inline' && !isPageRoot(element)
+  if (!placed && !clips) return position === 'relative' && style.left.startsWith('-') && isOffPage(element, false)
+  const rect = element.getBoundingClientRect()
+  if (clips && (rect.width <= 1 || rect.height <= 1)) return style.display !== 'contents' && !letsChildEscape(element)
+  if (!placed) return false
+  return isClippedAway(style) || (rect.width > 0 && isOffPage(element, position === 'fixed'))
+}
+
+/** Content that fades in when it is scrolled to is part of the page. */
+function awaitsScrolling(element: Element, style: CSSStyleDeclaration): boolean {
+  const inFlow = style.position === 'static' || style.position === 'relative'
+  if (!inFlow || style.transitionDuration === '0s' || style.transform === 'none') return false
+  return element.getBoundingClientRect().top > innerHeight
+}
+
+function letsChildEscape(element: Element): boolean {
+  const child = element.firstElementChild
+  return child !== null && getComputedStyle(child).position === 'fixed'
+}
+
+function isClippedAway(style: CSSStyleDeclaration): boolean {
+  const clip = style.getPropertyValue('clip')
+  return /^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(clip) || /^inset\((50|100)%\)$/.test(style.clipPath)
+}
+
+function isOffPage(element: Element, fixed: boolean): boolean {
+  const rect = element.getBoundingClientRect()
+  if (fixed) return rect.right <= 0 || rect.bottom < 0 || rect.left >= innerWidth || rect.top > innerHeight
+  if (rect.right > 0 && rect.bottom > 0) return false
+  // No scrolling brings back what lies before the start of every pane around it.
+  let { right, bottom } = rect
+  for (const ancestor of lineage(element)) {
+    right += ancestor.scrollLeft
+    bottom += ancestor.scrollTop
+  }
+  return (right <= 0 && getComputedStyle(element).direction === 'ltr') || bottom < 0
+}
+
+export function showsText(style: CSSStyleDeclaration): boolean {
+  if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false
+  if (style.color === 'rgba(0, 0, 0, 0)' && style.backgroundClip !== 'text') return false
+  return Number.parseFloat(style.textIndent) > -999
+}
+
+export function isInline(display: string): boolean {
+  return display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math'
+}
+
+/** Whether a person could see the element after scrolling to it. */
+export function isShown(element: Element): boolean {
+  const own = getComputedStyle(element)
+  if (own.visibility !== 'visible') return false
+  if (own.display !== 'contents' && !element.checkVisibility()) return false
+  for (const node of lineage(element)) {
+    if (node.hasAttribute('inert') || hidesItself(node, getComputedStyle(node))) return false
+  }
+  return true
+}
+
+/** A checkbox, radio or file input that is out of sight, so that its label stands for it. */
+export function isConcealedInput(element: Element): element is HTMLInputElement {
+  if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type)) return false
+  const rect = element.getBoundingClientRect()
+  if (rect.width <= 1 || rect.height <= 1) return true
+  const style = getComputedStyle(element)
+  return style.visibility !== 'visible' || style.pointerEvents === 'none' || hidesItself(element, style)
+}

@@ -1,0 +1,249 @@
+/** One pass over the rendered tree that writes text and controls in reading order. */
+import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './clickables.ts'
+import { dialogTitle, isDialog } from './layers.ts'
+import { LineWriter } from './line-writer.ts'
+import { REF_MARK } from './messages.ts'
+import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf } from './names.ts'
+import { paneState } from './panes.ts'
+import { headingLevel, isCell, isField, isRow, roleOf } from './roles.ts'
+import { isSecret } from './secrets.ts'
+import { fieldValue } from './states.ts'
+import { clean, comparable, quote, shorten, squeeze } from './text.ts'
+import { forEachChild, isElement, isFrame, isPageRoot, noteLikelyHost } from './tree.ts'
+import { hidesItself, isConcealedInput, isInline, isShown, NEVER_SHOWN, showsText } from './visibility.ts'
+import type { Band, WalkRange } from './walk-range.ts'
+
+interface Scope extends Surroundings {
+  /** The text here is already part of a control's name. */
+  mute: boolean
+  /** In a view: the part of the screen that this element's children can show in. */
+  band: Band | undefined
+  /** The box outside which children are cut off for good, like the other slides of a carousel. */
+  clip?: DOMRect
+}
+
+const PLAIN_HOSTS = new Set(['div', 'span', 'section', 'p', 'article', 'aside'])
+
+export class Walker {
+  readonly writer = new LineWriter()
+  /** Every element that showed text of its own, for finding a target that is no control. */
+  onText?: (element: Element) => void
+  readonly #range: WalkRange
+
+  constructor(range: WalkRange) {
+    this.#range = range
+  }
+
+  walk(root: Element): void {
+    this.#visit(root, { pointer: false, inControl: false, delegated: false, mute: false, band: this.#range.band })
+  }
+
+  #visit(element: Element, outer: Scope): void {
+    const tag = element.localName
+    if (NEVER_SHOWN.has(tag)) return
+    const band = this.#range.bandFor(element, outer.band)
+    if (band === false) return
+    const style = getComputedStyle(element)
+    const { display } = style
+    if (tag === 'input' && isConcealedInput(element)) {
+      this.#concealedInput(element, outer)
+      return
+    }
+    if (display === 'none' || element.hasAttribute('inert') || hidesItself(element, style)) return
+    if (outer.clip && isCutOff(element, style, outer.clip)) return
+    if (tag.includes('-') || PLAIN_HOSTS.has(tag)) noteLikelyHost(element)
+    const block = !isInline(display) || tag === 'br'
+    if (block) this.writer.break()
+    else if (display !== 'inline' && display !== 'contents') this.writer.text(' ', element)
+    this.#render(element, style, band === outer.band ? outer : { ...outer, band })
+    if (block) this.writer.break()
+  }
+
+  #render(element: Element, style: CSSStyleDeclaration, outer: Scope): void {
+    const { cursor } = style
+    const scope: Scope = { ...outer, pointer: isPointer(cursor), delegated: false }
+    // A walk that resumes inside an element has shown the element itself already.
+    const resuming = this.#range.seeking
+    if (element instanceof HTMLLabelElement && element.control) {
+      this.#label(element, element.control, style, scope)
+      return
+    }
+    const role = roleOf(element) ?? behaviourOf(element, cursor, outer)
+    if (role === 'items') scope.delegated = true
+    else if (role && style.visibility === 'visible' && !isRow(element) && !isCell(element)) {
+      this.#control(element, role, style, scope, resuming)
+      return
+    }
+    if (!resuming && !this.#leaf(element, style, scope)) return
+    this.#container(element, style, scope, role === 'items' ? undefined : role, resuming)
+  }
+
+  /** Writes a picture, frame or the like. Returns whether there is more inside to walk. */
+  #leaf(element: Element, style: CSSStyleDeclaration, scope: Scope): boolean {
+    const tag = element.localName
+    if (tag === 'img' || tag === 'svg') {
+      const alt = scope.mute ? '' : clean(element.getAttribute('alt') ?? element.getAttribute('aria-label'))
+      const seen = alt && style.visibility === 'visible' && element.getBoundingClientRect().width > 8
+      if (seen) this.writer.text(` img ${quote(shorten(alt, MAX_NAME))} `, element)
+      return tag === 'svg' && element.querySelector('text, a, foreignObject') !== null
+    }
+    if (tag === 'progress' || tag === 'meter') {
+      const { value, max } = element as HTMLProgressElement
+      this.writer.text(` ${tag} ${value}/${max} `, element)
+      return false
+    }
+    if (!isFrame(element) && tag !== 'canvas' && tag !== 'video' && tag !== 'audio') return true
+    const { x, y, width, height } = element.getBoundingClientRect()
+    if (width < 10 || height < 10 || style.visibility !== 'visible') return false
+    const name = shorten(declaredName(element) || clean(element.getAttribute('title')), 60)
+    const place = tag === 'canvas' ? ` ${[width, height].map(Math.round).join('x')} at ${[x, y].map(Math.round)}` : ''
+    const label = `${isFrame(element) ? 'frame' : tag}${name ? ` ${quote(name)}` : ''} ${REF_MARK}${place}`
+    this.writer.marker(label, element, isFrame(element))
+    return false
+  }
+
+  #container(
+    element: Element,
+    style: CSSStyleDeclaration,
+    scope: Scope,
+    role: string | undefined,
+    resuming: boolean,
+  ): void {
+    const { writer } = this
+    if (style.overflowY !== 'visible') this.#overflow(element, style, scope, resuming)
+    else if (scope.clip && style.position === 'fixed') scope.clip = undefined
+    if (isDialog(element)) {
+      this.#dialog(element, style, scope, resuming)
+      return
+    }
+    const level = scope.mute ? 0 : headingLevel(element)
+    const holds = !writer.holding && (level > 0 || isDataRow(element))
+    if (holds) writer.hold(element, level)
+    else if (isCell(element)) writer.cell()
+    if (role && isRow(element)) {
+      if (!resuming) writer.control({ element, role: 'row', name: '' })
+      this.#children(element, style, { ...scope, inControl: true, band: undefined })
+    } else if (role) this.#control(element, role, style, scope, resuming)
+    else this.#children(element, style, holds ? { ...scope, band: undefined } : scope)
+    if (holds) writer.release()
+  }
+
+  #overflow(element: Element, style: CSSStyleDeclaration, scope: Scope, resuming: boolean): void {
+    const state = this.writer.holding || scope.mute ? undefined : paneState(element, style)
+    if (state && !resuming) this.writer.marker(`pane ${REF_MARK} ${state}`, element)
+    if (isPageRoot(element) && !state) return
+    if (scope.band) scope.band = this.#range.narrow(scope.band, element)
+    const hidesRest = !state && style.overflowY !== 'auto' && style.overflowX !== 'auto' && style.overflowY !== 'scroll'
+    const overflows =
+      element.scrollWidth > element.clientWidth * 1.5 || element.scrollHeight > element.clientHeight * 1.5
+    if (!hidesRest) scope.clip = undefined
+    else if (overflows && element.clientHeight < innerHeight * 0.9) scope.clip = element.getBoundingClientRect()
+  }
+
+  #dialog(element: Element, style: CSSStyleDeclaration, scope: Scope, resuming: boolean): void {
+    const { writer } = this
+    const outer = { indent: writer.indent, modal: writer.modal }
+    writer.break()
+    writer.modal = true
+    if (!resuming && !outer.modal && style.visibility === 'visible') {
+      const title = dialogTitle(element)
+      writer.marker(`dialog${title ? ` ${quote(title)}` : ''} ${REF_MARK}`, element)
+    }
+    if (!outer.modal) writer.indent++
+    this.#children(element, style, { ...scope, band: undefined, clip: undefined, mute: false, inControl: false })
+    writer.break()
+    Object.assign(writer, outer)
+  }
+
+  #control(element: Element, role: string, style: CSSStyleDeclaration, scope: Scope, resuming: boolean): void {
+    if (role === 'link' && isPermalink(element)) return
+    const field = isField(element, role)
+    const name = nameOf(element, role)
+    if (scope.inControl && this.#repeatsOuterControl(role, name)) return
+    // Too much text for a name: the control gets its opening, and the rest follows as text.
+    const long = !field && name.length >= MAX_NAME - 1 && name.endsWith('…') && !declaredName(element)
+    if (!resuming) this.writer.control({ element, role, name }, field ? saidBy(element, name) : undefined)
+    if (field && !element.querySelector('[role=option]')) return
+    if (long || resuming || (element.firstElementChild && mayHoldControls(element)) || element.shadowRoot) {
+      if (long) this.writer.break()
+      this.#children(element, style, { ...scope, inControl: true, mute: !long, band: undefined })
+    }
+  }
+
+  #repeatsOuterControl(role: string, name: string): boolean {
+    return role === 'clickable' && this.writer.controls.at(-1)?.name === name
+  }
+
+  #label(label: HTMLLabelElement, control: HTMLElement, style: CSSStyleDeclaration, scope: Scope): void {
+    const standsIn = isConcealedInput(control) && labelsOf(control).find(isShown) === label
+    if (standsIn && !this.#range.seeking) this.#writeField(control)
+    const names =
+      standsIn || (control.checkVisibility() && !declaredName(control) && label.textContent.length < MAX_NAME)
+    this.#children(label, style, { ...scope, mute: scope.mute || names, inControl: true, pointer: true })
+  }
+
+  /** With no label to stand for it, a hidden file input can still take files, and a hidden checkbox has a drawn twin. */
+  #concealedInput(input: HTMLInputElement, scope: Scope): void {
+    if (labelsOf(input).some(isShown)) return
+    if (input.type === 'file' ? !scope.inControl : input.checkVisibility()) this.#writeField(input)
+  }
+
+  #writeField(element: Element): void {
+    const role = roleOf(element) as string
+    const name = nameOf(element, role)
+    this.writer.control({ element, role, name }, saidBy(element, name))
+  }
+
+  #children(element: Element, style: CSSStyleDeclaration, scope: Scope): void {
+    const closed = element.localName === 'details' && !element.hasAttribute('open')
+    if (element.hasAttribute('hidden') && style.contentVisibility === 'hidden') return
+    let shown: boolean | undefined
+    forEachChild(element, (child) => {
+      if (!this.#range.admits(child, this.writer)) return
+      if (isElement(child)) {
+        if (closed && child.localName !== 'summary') return
+        this.#visit(child, scope.mute && isSubmenu(child) ? { ...scope, mute: false, inControl: false } : scope)
+      } else if (child instanceof Text && !scope.mute && !closed) {
+        const text = squeeze(child.data)
+        if (text === ' ' || text === '') this.writer.text(' ', child)
+        else {
+          shown ??= showsText(style)
+          if (shown) this.#text(child, text, element, style)
+        }
+      }
+    })
+  }
+
+  #text(node: Text, text: string, parent: Element, style: CSSStyleDeclaration): void {
+    this.onText?.(parent)
+    if (!node.data.includes('\n') || style.whiteSpaceCollapse === 'collapse') {
+      this.writer.text(text, node)
+      return
+    }
+    node.data.split('\n').forEach((line, index) => {
+      if (index > 0) this.writer.break()
+      if (line) this.writer.text(squeeze(line), node)
+    })
+  }
+}
+
+function saidBy(field: Element, name: string): string[] {
+  const value = field.getAttribute('role') === 'combobox' && !isSecret(field, name) ? fieldValue(field) : ''
+  return [name, value].filter(Boolean).map(comparable)
+}
+
+function isPermalink(link: Element): boolean {
+  return /^[¶#§🔗]$/u.test(link.textContent) && /^#./.test(link.getAttribute('href') ?? '')
+}
+
+/** Old pages lay themselves out with tables. Only a row of plain cells reads as one line. */
+function isDataRow(element: Element): boolean {
+  if (!isRow(element)) return false
+  return element.childElementCount > 0 && element.querySelector('table, iframe, h1, h2, h3') === null
+}
+
+function isCutOff(element: Element, style: CSSStyleDeclaration, clip: DOMRect): boolean {
+  if (style.position === 'fixed' || style.position === 'absolute') return false
+  const { left, right, top, bottom, height } = element.getBoundingClientRect()
+  return height > 0 && (left >= clip.right - 1 || right <= clip.left + 1 || top >= clip.bottom || bottom <= clip.top)
+}

@@ -1,0 +1,67 @@
+import { once } from 'node:events'
+import type { ConnectOverCDPTransport, Page } from 'playwright-core'
+import { ignoreGone } from '../cdp/errors.ts'
+import type { Tab } from '../cdp/tab.ts'
+
+interface Message {
+  id?: number
+  sessionId?: string
+  method?: string
+  params?: object
+}
+
+export interface PlaywrightLink {
+  page: Promise<Page>
+  close(): void
+}
+
+/** Loading Playwright takes a while, so the host starts it beside Chrome's own start. */
+export function loadPlaywright(): Promise<typeof import('playwright-core')> {
+  return import('playwright-core')
+}
+
+/**
+ * Connects Playwright to one tab alone. Attached to the whole browser, it would dismiss the person's dialogs, emulate
+ * focus in their tabs and wait for ever on any tab that is stuck.
+ */
+export function linkPlaywright(tab: Tab): PlaywrightLink {
+  const closing = new AbortController()
+  const connect = async (): Promise<Page> => {
+    const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, closing.signal)])
+    const browser = await chromium.connectOverCDP(transport, { noDefaults: true, isLocal: true, timeout: 0 })
+    const [context] = browser.contexts()
+    if (!context) throw new Error('the browser has no default context')
+    return context.pages()[0] ?? (await context.waitForEvent('page'))
+  }
+  return { page: connect(), close: () => closing.abort() }
+}
+
+async function openTransport(tab: Tab, closing: AbortSignal): Promise<ConnectOverCDPTransport> {
+  const { WebSocket } = await import('ws')
+  const socket = new WebSocket(tab.chrome.wsUrl, { perMessageDeflate: false, skipUTF8Validation: true })
+  const transport: ConnectOverCDPTransport = {
+    send: (message) => socket.send(JSON.stringify(confine(message, tab))),
+    close: () => socket.terminate(),
+  }
+  socket.on('error', ignoreGone)
+  socket.on('close', () => transport.onclose?.())
+  socket.on('message', (data) => {
+    try {
+      const message: Message = JSON.parse(String(data))
+      // Dialogs are parked by the tab. Playwright would answer those that it hears of.
+      if (!message.method?.startsWith('Page.javascriptDialog')) transport.onmessage?.(message)
+    } catch {
+      transport.close()
+    }
+  })
+  if (closing.aborted) transport.close()
+  closing.addEventListener('abort', transport.close)
+  await once(socket, 'open')
+  return transport
+}
+
+/** Where Playwright asks for every target of the browser, it gets the one. */
+function confine(message: Message, { targetId }: Tab): Message {
+  if (message.method !== 'Target.setAutoAttach' || message.sessionId) return message
+  return { id: message.id, method: 'Target.attachToTarget', params: { targetId, flatten: true } }
+}
