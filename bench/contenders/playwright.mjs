@@ -27,7 +27,12 @@ export class PlaywrightMcp extends McpContender {
   closeTab = () => this.call('browser_tabs', { action: 'close' })
   snapshot = () => this.call('browser_snapshot')
   readAll = this.snapshot
-  search = (words) => (this.route === 'find' ? this.call('browser_find', { regex: words.join('|') }) : this.snapshot())
+
+  async search(words) {
+    if (this.route !== 'find') return this.snapshot()
+    // The reply repeats the query, which must not pass for a match.
+    return (await this.call('browser_find', { regex: words.join('|') })).replace(/^(Found|No) .*/m, '')
+  }
 
   async act(actions) {
     let result
