@@ -1,6 +1,6 @@
 // npm test: the build, the linter, the type checker and every test.
 // With arguments it runs only vitest, as in `npm test -- tests/e2e -t "git URL"`.
-import { globSync, readFileSync } from 'node:fs'
+import { globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { installCorpus } from '../tests/corpus/install.js'
 import { root } from './setup/paths.mjs'
@@ -15,6 +15,7 @@ function readLib() {
 /** An install from git runs no build, so what is committed in lib/ is what people get. */
 function checkLibIsFresh() {
   const before = readLib()
+  rmSync(join(root, 'lib'), { recursive: true, force: true })
   runNode(['scripts/build.mjs'])
   if (readLib() === before) return
   if (process.env.CI) throw new SetupError('lib/ is stale. Run `npm run build` and commit the result.')
