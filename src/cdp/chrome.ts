@@ -4,14 +4,24 @@ import { orGiveUp, withDeadline } from './deadline.ts'
 import { Emitter } from './emitter.ts'
 import { BrowserError, ignoreGone } from './errors.ts'
 import { FrontTabs } from './front-tabs.ts'
-import type { CdpMethod, CdpParams, CdpResult } from './session.ts'
+import { Quiet } from './quiet/quiet.ts'
+import { USHER_URL } from './quiet/usher.ts'
+import type { CdpMethod, CdpParams, CdpResult, CdpSession } from './session.ts'
 import { Tab } from './tab.ts'
 
 /** For commands that the browser process answers by itself, whatever its pages are doing. */
 const REPLY_MS = 10_000
 /** How long `tab-opened` listeners can keep a new page from running. */
 const HOLD_MS = 2000
+const LEAVE_MS = 500
 const PAGES = [{ type: 'page' }]
+
+type Attached = Protocol.Target.AttachedToTargetEvent
+
+interface Purpose {
+  opener?: Tab
+  isUsher?: boolean
+}
 
 export interface ChromeEvents {
   /** A new page stays paused until the promises that listeners return have settled, for two seconds at most. */
@@ -34,10 +44,15 @@ export class Chrome extends Emitter<ChromeEvents> {
   readonly port: number
   readonly headless: boolean
   readonly connection: CdpConnection
+  readonly quiet: Quiet
   readonly #nameTab: (targetId: string) => string
   readonly #tabs = new Map<string, Tab>()
   readonly #front = new FrontTabs(this)
   readonly #released = new WeakMap<Tab, Promise<void>>()
+  /** Session ids by target id. */
+  readonly #ushers = new Map<string, string>()
+  readonly #announced = new Map<string, Attached>()
+  #creating = 0
 
   static async connect(options: ChromeOptions): Promise<Chrome> {
     const chrome = new Chrome(await CdpConnection.open(options.wsUrl), options)
@@ -65,6 +80,7 @@ export class Chrome extends Emitter<ChromeEvents> {
     this.port = Number(new URL(wsUrl).port)
     this.headless = headless
     this.#nameTab = nameTab
+    this.quiet = new Quiet(this, this.#front)
     connection.root.on('Target.attachedToTarget', (event) => this.#attached(event))
     connection.root.on('Target.targetInfoChanged', ({ targetInfo }) => this.#update(targetInfo))
     connection.root.on('detached', () => this.emit('closed'))
@@ -108,41 +124,95 @@ export class Chrome extends Emitter<ChromeEvents> {
   /** The tab that is in front in each window, minimised or not. No event tells of a change. */
   async frontTabs(): Promise<Set<Tab>> {
     const front = await this.#front.targetIds()
-    return new Set(this.tabs().filter((tab) => front.includes(tab.targetId)))
+    return new Set(this.tabs().filter((tab) => front.includes(tab.targetId) || tab === this.quiet.covered))
   }
 
-  /** A blank tab in the background. */
-  async openTab(): Promise<Tab> {
-    const { targetId } = await this.send('Target.createTarget', { url: 'about:blank', background: true })
-    const tab = this.#tabs.get(targetId)
+  /** A blank tab in the background. With an `opener` it counts as that tab's popup. */
+  async openTab(opener?: Tab): Promise<Tab> {
+    const tab = this.#tabs.get(await this.#create('about:blank', { opener }))
     if (!tab) throw new BrowserError('tab-not-found', 'the new tab closed at once', 'Try again.')
     await this.#released.get(tab)
     return tab
   }
 
-  #update(info: Protocol.Target.TargetInfo): void {
-    this.#tabs.get(info.targetId)?.update(info)
+  /** For the usher: opens its page, which is not one of the tabs. */
+  async openUsher(): Promise<CdpSession> {
+    const targetId = await this.#create(USHER_URL, { isUsher: true })
+    return this.connection.session(this.#ushers.get(targetId) ?? '')
   }
 
-  #attached({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
-    const { targetId, openerId, url } = targetInfo
-    if (this.#tabs.has(targetId)) return
+  /** Also those that a killed host left behind. */
+  async closeUshers(): Promise<void> {
+    await Promise.allSettled([...this.#ushers.keys()].map((targetId) => this.send('Target.closeTarget', { targetId })))
+  }
+
+  /** Leaves the browser running, with nothing of ours in it. */
+  async disconnect(): Promise<void> {
+    await orGiveUp(this.closeUshers(), LEAVE_MS)
+    this.connection.close()
+  }
+
+  /** Chrome announces a target before it says that it is the one we asked for, so announcements wait for the reply. */
+  async #create(url: string, purpose: Purpose): Promise<string> {
+    this.#creating++
+    try {
+      const { targetId } = await this.send('Target.createTarget', { url, background: true })
+      const event = this.#announced.get(targetId)
+      this.#announced.delete(targetId)
+      if (event) this.#admit(event, purpose)
+      return targetId
+    } finally {
+      if (--this.#creating === 0) {
+        for (const event of this.#announced.values()) this.#admit(event)
+        this.#announced.clear()
+      }
+    }
+  }
+
+  #update(info: Protocol.Target.TargetInfo): void {
+    this.#tabs.get(info.targetId)?.update(info)
+    const sessionId = this.#ushers.get(info.targetId)
+    if (!sessionId || !/^https?:/.test(info.url)) return
+    // The person typed an address into it, which makes it theirs.
+    this.#ushers.delete(info.targetId)
+    this.#admit({ sessionId, targetInfo: info, waitingForDebugger: false })
+  }
+
+  #attached(event: Attached): void {
+    const { targetId } = event.targetInfo
+    if (this.#tabs.has(targetId) || this.#ushers.has(targetId)) return
+    if (this.#creating > 0) this.#announced.set(targetId, event)
+    else this.#admit(event)
+  }
+
+  #admit({ sessionId, targetInfo, waitingForDebugger }: Attached, { opener, isUsher }: Purpose = {}): void {
+    const { targetId, openerId = '', url, subtype } = targetInfo
     const session = this.connection.session(sessionId)
     const resume = (): void => {
       if (waitingForDebugger) session.send('Runtime.runIfWaitingForDebugger').catch(ignoreGone)
     }
-    if (targetInfo.type !== 'page' || targetInfo.subtype || url.startsWith('devtools://')) {
+    if (session.detached || targetInfo.type !== 'page' || subtype || url.startsWith('devtools://')) {
       resume()
-      return
+    } else if (isUsher || url === USHER_URL) {
+      this.#ushers.set(targetId, sessionId)
+      session.on('detached', () => this.#ushers.delete(targetId))
+      resume()
+    } else {
+      const tab = new Tab(this, this.#nameTab(targetId), targetInfo, session, opener ?? this.#tabs.get(openerId))
+      this.#add(tab)
+      if (tab.opener && !opener) this.quiet.putBack(tab.opener, tab)
+      this.#released.set(tab, orGiveUp(this.emitAndWait('tab-opened', tab), HOLD_MS).then(resume))
     }
-    const tab = new Tab(this, this.#nameTab(targetId), targetInfo, session, this.#tabs.get(openerId ?? ''))
-    this.#tabs.set(targetId, tab)
-    session.on('Page.loadEventFired', () => this.refreshTabs().catch(ignoreGone))
+  }
+
+  #add(tab: Tab): void {
+    this.#tabs.set(tab.targetId, tab)
+    tab.session.on('Page.loadEventFired', () => this.refreshTabs().catch(ignoreGone))
+    tab.on('dialog', () => this.quiet.putBack(tab, tab))
     tab.on('changed', () => this.emit('tab-changed', tab))
     tab.on('closed', () => {
-      this.#tabs.delete(targetId)
+      this.#tabs.delete(tab.targetId)
       this.emit('tab-closed', tab)
     })
-    this.#released.set(tab, orGiveUp(this.emitAndWait('tab-opened', tab), HOLD_MS).then(resume))
   }
 }

@@ -9,9 +9,8 @@ export class FrontTabs {
 
   constructor(chrome: Chrome) {
     this.#chrome = chrome
-    chrome.on('tab-closed', ({ targetId }) => {
-      for (const [tab, page] of this.#pageOfTab) if (page === targetId) this.#pageOfTab.delete(tab)
-    })
+    // A tab can be given another page, as when it is discarded.
+    chrome.on('tab-closed', () => this.#pageOfTab.clear())
   }
 
   async targetIds(): Promise<string[]> {
@@ -28,7 +27,7 @@ export class FrontTabs {
     const { sessionId } = await this.#chrome.send('Target.attachToTarget', { targetId, flatten: true })
     const session = this.#chrome.connection.session(sessionId)
     session.on('Target.attachedToTarget', ({ targetInfo }) => {
-      if (this.#chrome.tabOfTarget(targetInfo.targetId)) this.#pageOfTab.set(targetId, targetInfo.targetId)
+      if (!targetInfo.subtype) this.#pageOfTab.set(targetId, targetInfo.targetId)
     })
     await session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true })
     await this.#chrome.send('Target.detachFromTarget', { sessionId })
@@ -37,8 +36,8 @@ export class FrontTabs {
 
   /** Older browsers tell only which page was used last, by listing it first. */
   async #lastUsed(): Promise<string[]> {
-    const targets = (await askDebugPort(this.#chrome.port, '/json/list')) as { id: string }[]
-    const first = targets.find(({ id }) => this.#chrome.tabOfTarget(id))
+    const targets = (await askDebugPort(this.#chrome.port, '/json/list')) as { id: string; type: string }[]
+    const first = targets.find(({ type }) => type === 'page')
     return first ? [first.id] : []
   }
 }

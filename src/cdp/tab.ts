@@ -89,12 +89,13 @@ export class Tab extends Emitter<TabEvents> {
 
   /** Runs the tab at full speed, hidden or not, until the returned function is called. Never rejects. */
   keepAwake(): Promise<() => void> {
+    if (this.driven) void this.chrome.quiet.expect(this)
     return this.#wakefulness.hold()
   }
 
   /** Runs mouse presses or keys in such a way that the window is not raised. */
   quietly<T>(input: () => Promise<T>): Promise<T> {
-    return input()
+    return this.chrome.quiet.around(this, input)
   }
 
   /** A session of the caller's own, which ends with the tab or with `detach`. */
@@ -125,7 +126,7 @@ export class Tab extends Emitter<TabEvents> {
 
   /** The one operation that raises the window and takes the focus. */
   async bringToFront(): Promise<void> {
-    await this.chrome.connection.root.send('Target.activateTarget', { targetId: this.targetId })
+    await this.chrome.send('Target.activateTarget', { targetId: this.targetId })
   }
 
   #next(event: 'closed' | 'dialog-closed'): Promise<void> {

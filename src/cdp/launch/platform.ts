@@ -82,6 +82,11 @@ export function hasDisplay({ os, env }: System): boolean {
   return os === 'windows' || os === 'macos' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY)
 }
 
+/** Whether a mouse press or an alert in a window's front tab activates the window. On Windows it is reported not to. */
+export function pressRaisesWindow({ os }: System): boolean {
+  return os !== 'windows'
+}
+
 export function systemFlags({ env, isRoot }: System, headless: boolean): string[] {
   return [
     // Chrome refuses to start its sandbox as root.
@@ -123,6 +128,13 @@ export async function isProfileInUse(profile: string, { os }: System): Promise<b
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EBUSY'
   }
+}
+
+/** A Flatpak's browser reports the pid that it has inside its sandbox, which out here is some other process. */
+export async function isBrowserProcess(pid: number, port: number, { os }: System): Promise<boolean> {
+  if (os === 'windows' || os === 'macos') return true
+  const commandLine = await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(ignoreGone)
+  return commandLine?.includes(`--remote-debugging-port=${port}`) ?? false
 }
 
 /** Ends a browser that we started, and its children, which share its process group. */

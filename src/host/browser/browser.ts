@@ -144,7 +144,7 @@ export class WorkspaceBrowser {
     await this.#inTurn(async () => {
       const instance = this.#release('stopped')
       if (this.#workspace.settings.get().instanceOnDshExit === 'close') await instance?.close(UNLOAD_MS)
-      instance?.disconnect()
+      await instance?.chrome.disconnect()
     })
   }
 
@@ -205,7 +205,7 @@ export class WorkspaceBrowser {
       return instance
     } catch (error) {
       if (found.launchedAs) await instance.close(0)
-      instance.disconnect()
+      await instance.chrome.disconnect()
       throw error
     }
   }
@@ -223,7 +223,7 @@ export class WorkspaceBrowser {
       if (instance.chrome.tabs().length === 0) await instance.close()
       else this.#run(instance)
     } catch (error) {
-      instance?.disconnect()
+      await instance?.chrome.disconnect()
       this.#workspace.log.warn(`the running browser could not be adopted: ${messageOf(error)}`)
     }
   }

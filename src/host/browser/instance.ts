@@ -2,7 +2,7 @@ import { Chrome } from '../../cdp/chrome.ts'
 import { orGiveUp, unlessAborted } from '../../cdp/deadline.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { assertSupported, brandOf, type Install } from '../../cdp/launch/installs.ts'
-import { killTree, thisSystem } from '../../cdp/launch/platform.ts'
+import { isBrowserProcess, killTree, thisSystem } from '../../cdp/launch/platform.ts'
 import { hasExited } from '../../cdp/launch/process.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Found, forgetEndpoint, saveEndpoint } from './endpoint.ts'
@@ -26,7 +26,7 @@ export class Instance {
     const connecting = Chrome.connect({ ...found, nameTab: (targetId) => names.nameOf(targetId) })
     try {
       const chrome = await unlessAborted(connecting, signal)
-      const pid = found.owned ? await unlessAborted(pidOf(chrome), signal) : undefined
+      const pid = found.owned ? ((await unlessAborted(pidOf(chrome), signal)) ?? found.launchedAs) : undefined
       names.keepSaved(chrome)
       return new Instance(workspace, chrome, found, pid)
     } catch (error) {
@@ -73,26 +73,23 @@ export class Instance {
     })
   }
 
-  disconnect(): void {
-    this.chrome.connection.close()
-  }
-
   /** Closes a browser of ours, and only disconnects from another's. Force comes last: it loses the newest cookies. */
   async close(withinMs = CLOSE_MS): Promise<void> {
     const { pid } = this
-    if (pid !== undefined) {
+    if (this.found.owned) {
       this.chrome.connection.root.send('Browser.close').catch(ignoreGone)
-      if (!(await hasExited(pid, withinMs))) {
+      if (pid !== undefined && !(await hasExited(pid, withinMs))) {
         await killTree(pid, thisSystem())
         await hasExited(pid, KILL_MS)
       }
       await forgetEndpoint(this.#workspace, this.found.port).catch(ignoreGone)
     }
-    this.disconnect()
+    await this.chrome.disconnect()
   }
 }
 
 async function pidOf(chrome: Chrome): Promise<number | undefined> {
   const { processInfo } = await chrome.send('SystemInfo.getProcessInfo')
-  return processInfo.find(({ type }) => type === 'browser')?.id
+  const pid = processInfo.find(({ type }) => type === 'browser')?.id
+  return pid && (await isBrowserProcess(pid, chrome.port, thisSystem())) ? pid : undefined
 }
