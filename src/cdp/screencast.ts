@@ -3,8 +3,8 @@ import { ignoreGone } from './errors.ts'
 import type { CdpSession } from './session.ts'
 import type { Tab } from './tab.ts'
 
-/** How long a page must hold still before it is pictured again in more detail. */
-const STILL_MS = 250
+/** How long a page must hold still before it is pictured again in more detail: longer than a caret's blink. */
+const STILL_MS = 650
 const FIRST_FRAME_MS = 500
 const THUMBNAIL_MS = 3000
 const MAX_DETAIL = 3
@@ -48,7 +48,7 @@ export async function takeThumbnail(tab: Tab, options: CastOptions): Promise<Pic
 
 export interface CastListener {
   picture(picture: Picture): void
-  /** Runs `capture` unless input is under way, and lets none begin until it ends. */
+  /** Runs `capture` with no input under way. It rescales the page for a moment, and a click could then go astray. */
   whileIdle(capture: () => Promise<void>): void
 }
 
@@ -72,9 +72,10 @@ export class Screencast {
       session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreGone)
       if (data === this.#last?.base64) return
       const scale = metadata.pageScaleFactor || 1
-      this.#last = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
-      this.#publish(this.#last)
-      this.#after(STILL_MS, () => this.#listener.whileIdle(() => this.#addDetail()))
+      const picture = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
+      this.#last = picture
+      this.#publish(picture)
+      this.#after(STILL_MS, () => this.#addDetail(picture))
     })
     session.on('Page.frameResized', () => this.#readZoom())
     session.on('Page.domContentEventFired', () => this.#readZoom())
@@ -117,18 +118,21 @@ export class Screencast {
    * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
    * larger pane the still page is drawn again at that scale. In a real window this would flicker.
    */
-  async #addDetail(): Promise<void> {
-    const last = this.#last
+  #addDetail(still: Picture): void {
     const options = this.#options
-    if (!last || !options || !this.#tab.chrome.headless || this.#tab.dialog) return
-    const scale = Math.min(options.maxWidth / last.width, options.maxHeight / last.height, MAX_DETAIL)
+    if (!options || !this.#tab.chrome.headless) return
+    const { width, height } = still
+    const scale = Math.min(options.maxWidth / width, options.maxHeight / height, MAX_DETAIL)
     if (scale < 1.1) return
-    const { pageX, pageY, zoom = 1 } = (await this.#session.send('Page.getLayoutMetrics')).cssVisualViewport
-    const { data } = await this.#session.send('Page.captureScreenshot', {
-      format: 'jpeg',
-      quality: options.quality,
-      clip: { x: pageX * zoom, y: pageY * zoom, width: last.width, height: last.height, scale },
+    this.#listener.whileIdle(async () => {
+      if (still !== this.#last || this.#tab.dialog) return
+      const { pageX, pageY } = (await this.#session.send('Page.getLayoutMetrics')).cssVisualViewport
+      const { data } = await this.#session.send('Page.captureScreenshot', {
+        format: 'jpeg',
+        quality: options.quality,
+        clip: { x: pageX * this.#zoom, y: pageY * this.#zoom, width, height, scale },
+      })
+      if (still === this.#last) this.#publish({ ...still, base64: data })
     })
-    if (last === this.#last) this.#publish({ ...last, base64: data })
   }
 }

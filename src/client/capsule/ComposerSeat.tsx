@@ -1,15 +1,15 @@
 import { type ReactElement, useEffect } from 'react'
+import { useActivity } from '../activity.ts'
 import { useHostMessages, usePanelState } from '../connection.ts'
 import { composerActions } from '../dsh/composer.ts'
 import type { SessionSlotProps } from '../dsh/types.ts'
 import { lastSession, openPanel } from '../dsh/view.ts'
-import { useModelIsWorking } from '../model-activity.ts'
 import { Capsule } from './Capsule.tsx'
 
 /** Mounted with the composer of the conversation on screen. It listens for the host even with the capsule off. */
 export function ComposerSeat({ sessionId, inputActions }: SessionSlotProps): ReactElement | null {
   const enabled = usePanelState(sessionId, (state) => state.settings.capsuleEnabled)
-  const working = useModelIsWorking(sessionId)
+  const working = useActivity(sessionId) !== undefined
   useHostMessages(sessionId, (message) => message.type === 'open-panel' && openPanel(sessionId))
   useEffect(() => {
     lastSession.set(sessionId)

@@ -66,7 +66,12 @@ export interface Services {
   sessions: { list: Observable<SessionList>; scope(sessionId: string): unknown }
   conversation: { input: { for(scope: unknown): ComposerInput } }
   inputTriggers: { registerSource(source: TriggerSource): Dispose }
-  sidebarRight: { openTab(kind: string): unknown; openResource(address: string): unknown }
+  sidebarRight: {
+    /** The conversation on screen, on hosts that keep others mounted too. */
+    mounted?: Observable<string | undefined>
+    openTab(kind: string): unknown
+    openResource(address: string): unknown
+  }
   sidebarRightTabs: { register(type: SidebarTabType): Dispose }
 }
 

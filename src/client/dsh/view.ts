@@ -20,8 +20,10 @@ function openSidebarTab(): boolean {
   }
 }
 
-/** For the conversation on screen: the sidebar opens tabs only there. */
 export function openPanel(sessionId: string): void {
+  // The sidebar would open the tab in whichever conversation is on screen.
+  const onScreen = services.sidebarRight?.mounted?.getSnapshot() ?? sessionId
+  if (onScreen !== sessionId) return
   if (!openSidebarTab()) docked.set(new Set(docked.get()).add(sessionId))
 }
 

@@ -1,8 +1,8 @@
 import { type ReactElement, type ReactNode, useRef, useState } from 'react'
 import { SETTING_SPECS } from '../../protocol/settings.ts'
 import type { PanelState } from '../../protocol/stream.ts'
+import { useActivity } from '../activity.ts'
 import type { Connection } from '../connection.ts'
-import { useModelIsWorking } from '../model-activity.ts'
 import { notifyFailure } from '../notices.ts'
 import { saveSettings } from '../request.ts'
 import { Divider, useDraggedValue } from '../ui/Divider.tsx'
@@ -32,9 +32,9 @@ export function BrowserView({ connection, state, watching, enlarged, children }:
   const address = useRef<HTMLInputElement>(null)
   const [split, setSplit] = useDraggedValue(state.settings.panelTileSplit)
   const [pointing, setPointing] = useState(false)
-  const working = useModelIsWorking(sessionId)
+  const activity = useActivity(sessionId)
   const tab = state.tabs.find(({ id }) => id === state.shown)
-  const locked = working && !state.takeover && state.shown === state.modelTab
+  const locked = activity !== undefined && !state.takeover && state.shown === state.modelTab
 
   return (
     <>
@@ -48,7 +48,7 @@ export function BrowserView({ connection, state, watching, enlarged, children }:
             onPointed={() => setPointing(false)}
             onLeave={() => address.current?.focus()}
           />
-          <ControlBar {...{ connection, state, working, pointing }} />
+          <ControlBar {...{ connection, state, activity, pointing }} />
         </div>
         {!enlarged && (
           <>

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import type { PanelState } from '../../protocol/stream.ts'
+import type { Activity } from '../activity.ts'
 import type { Connection } from '../connection.ts'
 import { Button } from '../ui/Button.tsx'
 import { Icon, Spinner } from '../ui/Icon.tsx'
@@ -8,12 +9,12 @@ import { useT } from '../words.ts'
 interface ControlBarProps {
   connection: Connection
   state: PanelState
-  working: boolean
+  activity: Activity
   pointing: boolean
 }
 
 /** Says who has the browser. It is always there, so that the picture never moves under the person's pointer. */
-export function ControlBar({ connection, state, working, pointing }: ControlBarProps): ReactElement {
+export function ControlBar({ connection, state, activity, pointing }: ControlBarProps): ReactElement {
   const t = useT()
   const { takeover, status } = state
   if (takeover) {
@@ -29,17 +30,17 @@ export function ControlBar({ connection, state, working, pointing }: ControlBarP
       </div>
     )
   }
-  const idle = status.headless ? 'control.headless' : 'control.idle'
+  const idle = status.headless ? 'headless' : 'idle'
   return (
-    <div className="wb-control" data-who={working ? 'model' : 'nobody'}>
-      {working && <Spinner />}
+    <div className="wb-control" data-who={activity ? 'model' : 'nobody'}>
+      {activity && <Spinner />}
       <p className="wb-grow wb-ellipsis" role="status">
-        <span className="wb-control-text">{t(pointing ? 'control.pointing' : working ? 'control.model' : idle)}</span>
+        <span className="wb-control-text">{t(`control.${pointing ? 'pointing' : (activity ?? idle)}`)}</span>
         <span className="wb-control-keys" aria-hidden="true">
           {t('control.keys')}
         </span>
       </p>
-      <Button look={working ? 'primary' : 'ghost'} onClick={() => connection.send({ type: 'take-over' })}>
+      <Button look={activity ? 'primary' : 'ghost'} onClick={() => connection.send({ type: 'take-over' })}>
         {t('takeOver')}
       </Button>
     </div>

@@ -1,5 +1,6 @@
 import type { Tab } from '../../cdp/tab.ts'
 import type { Mark, Rect } from '../../protocol/stream.ts'
+import { Conversations } from '../pipeline/conversations.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Viewers } from './viewers.ts'
 
@@ -27,10 +28,18 @@ export class Focus {
   constructor(workspace: Workspace) {
     this.#workspace = workspace
     this.#viewers = workspace.part(Viewers)
+    const conversations = workspace.part(Conversations)
+    conversations.on('tab', (sessionId, tab) => this.#follow(sessionId, tab))
+    conversations.on('action', (sessionId, tab, { box, asking = false }) => this.#mark(sessionId, tab, box, asking))
+    conversations.on('busy', (sessionId, busy) => this.#setBusy(sessionId, busy))
   }
 
   viewOf(sessionId: string): View {
-    const view = this.#views.get(sessionId) ?? { busy: false, lastInputAt: 0 }
+    const view = this.#views.get(sessionId) ?? {
+      modelTab: this.#workspace.part(Conversations).get(sessionId).tab,
+      busy: false,
+      lastInputAt: 0,
+    }
     this.#views.set(sessionId, view)
     return view
   }
@@ -61,15 +70,15 @@ export class Focus {
     for (const view of this.#views.values()) clearTimeout(view.markTimer)
   }
 
-  follow(sessionId: string, tab: Tab | undefined): void {
+  #follow(sessionId: string, tab: Tab): void {
     const view = this.viewOf(sessionId)
     const personIsElsewhere = this.isInUse(sessionId) && view.shown !== view.modelTab && tab === view.modelTab
     view.modelTab = tab
-    if (tab && !personIsElsewhere) view.shown = tab
+    if (!personIsElsewhere) view.shown = tab
     this.#viewers.refresh(sessionId)
   }
 
-  mark(sessionId: string, tab: Tab, box: Rect | undefined, asking: boolean): void {
+  #mark(sessionId: string, tab: Tab, box: Rect | undefined, asking: boolean): void {
     const view = this.viewOf(sessionId)
     if (box || view.mark?.asking) {
       clearTimeout(view.markTimer)
@@ -77,10 +86,10 @@ export class Focus {
       if (!asking) view.markTimer = setTimeout(() => this.#unmark(sessionId), MARK_MS)
     }
     if (asking) view.shown = tab
-    this.follow(sessionId, tab)
+    this.#follow(sessionId, tab)
   }
 
-  setBusy(sessionId: string, busy: boolean): void {
+  #setBusy(sessionId: string, busy: boolean): void {
     const view = this.viewOf(sessionId)
     view.busy = busy
     if (!busy && view.mark?.asking) view.mark = undefined

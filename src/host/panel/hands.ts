@@ -109,7 +109,7 @@ export class Hands {
       this.#pressed.add(input.button)
     }
     await this.#owner.announce(input)
-    await this.#answered(this.#tab.quietly(() => this.#pointer.send(input)))
+    await this.#tab.quietly(() => this.#answered(this.#pointer.send(input)))
   }
 
   async #key(input: InputOf<'key'>): Promise<void> {
@@ -118,9 +118,9 @@ export class Hands {
     const opensList = activates || key === 'F4' || (key === 'ArrowDown' && modifiers === MODIFIER.alt)
     if (action === 'down' && opensList && (await this.#opensPicker(null, key === 'Enter'))) return
     await this.#owner.announce(input)
-    const press = (): Promise<unknown> =>
-      this.#session.send('Input.dispatchKeyEvent', keyEventOf(input, this.#owner.browserIsMac))
-    await this.#answered(activates ? this.#tab.quietly(press) : press())
+    const press = (): Promise<void> =>
+      this.#answered(this.#session.send('Input.dispatchKeyEvent', keyEventOf(input, this.#owner.browserIsMac)))
+    await (activates ? this.#tab.quietly(press) : press())
   }
 
   /** Opens the picker of what is about to be activated, if it has one. If not, a file chooser may follow. */

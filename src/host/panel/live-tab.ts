@@ -4,6 +4,7 @@ import { type CastOptions, type Picture, Screencast } from '../../cdp/screencast
 import type { Tab } from '../../cdp/tab.ts'
 import type { PageInfo, Picker } from '../../protocol/stream.ts'
 import type { PersonInput } from '../../protocol/viewer-messages.ts'
+import { inTurn } from '../pipeline/tab-queue.ts'
 import { Hands, type HandsOwner } from './hands.ts'
 import { InputQueue } from './input-queue.ts'
 import { followPage } from './navigation.ts'
@@ -13,8 +14,6 @@ const DETAIL_MS = 2000
 export interface LiveTabOwner extends HandsOwner {
   castOptions(): CastOptions
   picture(picture: Picture): void
-  /** A step is running in the tab. */
-  isBusy(): boolean
   refuse(error: BrowserError): void
 }
 
@@ -26,7 +25,7 @@ export class LiveTab {
   readonly #queue: InputQueue
   readonly #awake: Promise<() => void>
   #attached: { cast: Screencast; hands: Hands; detach(): void } | undefined
-  #disposed = false
+  readonly #disposed = new AbortController()
 
   constructor(tab: Tab, owner: LiveTabOwner) {
     this.tab = tab
@@ -60,7 +59,7 @@ export class LiveTab {
   }
 
   dispose(): void {
-    this.#disposed = true
+    this.#disposed.abort()
     this.#queue.clear()
     this.#attached?.cast.stop()
     this.#attached?.hands.dispose()
@@ -68,16 +67,23 @@ export class LiveTab {
     this.#awake.then((release) => release()).catch(ignoreGone)
   }
 
+  /** Takes a turn among the model's steps and then among the person's input, so that neither overlaps `work`. */
+  #alone(work: () => Promise<void>): void {
+    const { signal } = this.#disposed
+    const queued = (): Promise<void> =>
+      new Promise((resolve) => this.#queue.push(() => orGiveUp(work(), DETAIL_MS).finally(resolve)))
+    inTurn(this.tab, signal, () => orGiveUp(queued(), 2 * DETAIL_MS)).catch(ignoreGone)
+  }
+
   async #attach(): Promise<void> {
     const { tab } = this
     const owner = this.#owner
     const { session, detach } = await tab.attach()
-    if (this.#disposed) return detach()
+    if (this.#disposed.signal.aborted) return detach()
     session.send('Page.enable').catch(ignoreGone)
     const cast = new Screencast(tab, session, {
       picture: owner.picture,
-      whileIdle: (capture) =>
-        this.#queue.push(async () => (owner.isBusy() ? undefined : orGiveUp(capture(), DETAIL_MS))),
+      whileIdle: (capture) => this.#alone(capture),
     })
     this.#attached = { cast, hands: new Hands(tab, session, owner), detach }
     session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#attached?.hands.pickers.dismiss())

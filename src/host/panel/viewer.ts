@@ -9,6 +9,7 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { Control } from './control.ts'
 import { Focus } from './focus.ts'
 import { FrameOutbox } from './frame-outbox.ts'
+import { Pointing } from './pointing.ts'
 import { panelStateOf } from './state.ts'
 import { Viewers } from './viewers.ts'
 import { type Pane, Watch, type Watcher } from './watch.ts'
@@ -153,10 +154,16 @@ export class Viewer implements Watcher {
       case 'answer':
         return workspace.part(Viewers).answer(sessionId, message.question, message.option)
       case 'point':
-        return undefined
+        return this.#point(message)
       default:
         return this.#input(message)
     }
+  }
+
+  async #point({ tab, x, y, pick }: Extract<ViewerMessage, { type: 'point' }>): Promise<void> {
+    const pointing = this.workspace.part(Pointing)
+    if (pick) this.send(await pointing.pick(this.#tab(tab), { x, y }))
+    else await pointing.hover(this.#tab(tab), { x, y }, (message) => this.send(message))
   }
 
   #input(input: PersonInput): void {

@@ -33,7 +33,10 @@ export class Watch {
     this.filmstrip = new Filmstrip(chrome, workspace.settings, {
       thumbnail: (tab, picture) => outbox.offer('thumb', tab.id, picture),
       frontChanged(arrived) {
-        if (arrived && workspace.settings.get().panelFollowFrontTab) workspace.part(Focus).show(sessionId, arrived)
+        const focus = workspace.part(Focus)
+        // A press from the panel may put another tab in front, to keep the window from being raised.
+        const follows = workspace.settings.get().panelFollowFrontTab && !focus.isInUse(sessionId)
+        if (arrived && follows) focus.show(sessionId, arrived)
         else viewer.refresh()
       },
     })
@@ -65,7 +68,6 @@ export class Watch {
       send: (message) => viewer.send(message),
       refuse: (error) => viewer.refuse(error),
       changed: () => viewer.refresh(),
-      isBusy: () => workspace.part(Focus).isBusy(tab),
       pathOfFile: (id) => workspace.part(ChosenFiles).pathOf(id),
       announce: async (input) => workspace.part(Viewers).interceptorOf(sessionId)?.(tab, input),
     })

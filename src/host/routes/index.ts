@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import { MAX_CHOSEN_FILE_BYTES } from '../../protocol/routes.ts'
 import { ChosenFiles } from '../panel/chosen-files.ts'
+import { Pointing } from '../panel/pointing.ts'
 import { Viewers } from '../panel/viewers.ts'
 import type { Plugin } from '../plugin.ts'
 import { bodyOf, type Router, readJson, routerOf } from './router.ts'
@@ -54,5 +55,6 @@ export function registerPanel(plugin: Plugin): void {
   addBrowserRoutes(router)
   addFileRoutes(router)
   addSettingsRoutes(router, plugin)
+  plugin.expandMentions('element', (name, workspace, sessionId) => workspace.part(Pointing).explain(name, sessionId))
   plugin.serve({ http: (request, response) => router.handle(request, response), upgrade: streamHandler(plugin) })
 }

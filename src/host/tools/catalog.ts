@@ -1,5 +1,6 @@
 import type { Tool } from '../pipeline/tool.ts'
 import { dialog } from './dialog.ts'
+import { handoff } from './handoff.ts'
 import { press, type } from './keyboard.ts'
 import { logs } from './logs.ts'
 import { back, forward, navigate, openTab, reload } from './navigation.ts'
@@ -32,6 +33,7 @@ export const TOOLS: Tool[] = [
   openTab,
   closeTab,
   logs,
+  handoff,
   close,
 ]
 
