@@ -9,6 +9,7 @@ import type { Context } from './dsh/types.ts'
 import { Dock } from './panel/Dock.tsx'
 import { SettingsCard } from './settings/SettingsCard.tsx'
 import { SettingsForm } from './settings/SettingsForm.tsx'
+import { skillSource } from './skills/index.tsx'
 import { addStyles } from './styles.ts'
 import { tabSource } from './tab-mentions.ts'
 
@@ -21,7 +22,7 @@ export function apply(context: Context): void {
   context.effect(addStyles)
   followServices(context)
   registerSidebarTab(context)
-  registerMentionSources(context, [tabSource])
+  registerMentionSources(context, [skillSource, tabSource])
   fillSlot(context, { name: 'conversation.input.left', id: ID, order: 50 }, ComposerSeat)
   fillSlot(context, { name: 'shell.overlay', id: ID }, Dock)
   for (const tool of CARD_TOOLS) fillSlot(context, { name: 'tool.call.toolview', key: TOOL_PREFIX + tool }, ToolCard)

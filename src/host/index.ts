@@ -3,6 +3,7 @@ import type { Context } from './dsh/types.ts'
 import { registerGuards } from './guards/index.ts'
 import { PROMPT_SECTION } from './prompt.ts'
 import { registerPanel } from './routes/index.ts'
+import { registerSkills } from './skills/index.ts'
 import { registerTools } from './tools/index.ts'
 
 export { Config } from './dsh/settings.ts'
@@ -18,4 +19,5 @@ export function apply(ctx: Context, config: object): void {
   registerGuards(plugin)
   registerTools(plugin)
   registerPanel(plugin)
+  registerSkills(plugin)
 }

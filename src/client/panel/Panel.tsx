@@ -4,6 +4,7 @@ import type { PanelState } from '../../protocol/stream.ts'
 import { useConnection, useHostMessages } from '../connection.ts'
 import { notice, notify } from '../notices.ts'
 import { describeFailure } from '../request.ts'
+import { SkillsSection } from '../skills/index.tsx'
 import { useStore } from '../store.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Spinner } from '../ui/Icon.tsx'
@@ -63,6 +64,7 @@ export function Panel({ sessionId, visible, onClose }: PanelProps): ReactElement
           {closeButton}
         </Idle>
       )}
+      {!enlarged && <SkillsSection key={sessionId} sessionId={sessionId} />}
       {state && <Questions connection={connection} questions={state.questions} />}
       <div className="wb-toasts" role="status">
         {link === 'lost' && (

@@ -105,7 +105,7 @@ function fieldDetails({ tool, control }: Intent, words: QuestionWords): Detail[]
 }
 
 /** One line, with nothing invisible that could reorder what the person reads. A cut says how much is missing. */
-function shorten(text: string, most: number): string {
+export function shorten(text: string, most: number): string {
   const line = text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/\p{Bidi_Control}/gu, '')

@@ -9,9 +9,11 @@ const POINTERS = new Set(['ref', 'name', 'to', 'x', 'y'])
 
 /** Must be started before the action, which may take its element away. */
 export async function draftOf({ tool, args }: Step, url: string, { element, dropTarget }: Elements): Promise<Draft> {
-  const secret = tool === 'type' && element?.facts.field?.secret === true
+  // A key at a time is a way to type a secret too.
+  const types = tool === 'type' || (tool === 'press' && /^(Shift\+)?.$/.test(String(args.key)))
+  const secret = types && element?.facts.field?.secret === true
   const kept = Object.entries(args).filter(
-    ([key, value]) => value !== undefined && !POINTERS.has(key) && !(secret && key === 'text'),
+    ([key, value]) => value !== undefined && !POINTERS.has(key) && !(secret && (key === 'text' || key === 'key')),
   )
   const draft: Draft = { tool, args: Object.fromEntries(kept), url, ...(secret && { secret }) }
   const aimed = ['ref', 'name', 'x'].some((key) => args[key] !== undefined)

@@ -1,15 +1,23 @@
 /** Describing a control so that it can be found on another day, and finding it again. */
 import type { Locator } from '../types.ts'
-import { leadOf } from './identity.ts'
-import { blocksPage, dialogAround, dialogTitle } from './layers.ts'
+import { dialogAround, dialogTitle } from './layers.ts'
 import type { Matches } from './messages.ts'
 import { hintOf, nearbyLabel } from './names.ts'
 import { type Control, controlOf } from './registry.ts'
 import { isField } from './roles.ts'
-import { allControls, byName, listed, namesakes } from './search.ts'
-import { rowOf, sectionOf } from './surroundings.ts'
+import { type Cell, rowCellsOf } from './row-cells.ts'
+import { allControls, listed, namesakes, plainTexts } from './search.ts'
+import { sectionOf } from './surroundings.ts'
 import { clean, comparable } from './text.ts'
-import { hasUnprobedHosts } from './tree.ts'
+import { hasUnprobedHosts, rootOf } from './tree.ts'
+
+/** Among a locator's texts, it says that the control is in a dialog. The page's "Save" is never the dialog's. */
+const IN_DIALOG = 'dialog'
+/** One word with three digits or more, but no amount, date or time. */
+const RECORD_ID = /^(?![\d/.-]*[/.-][\d/.-]*$)(?=(\D*\d){3})[\p{L}\p{N}#_/.-]+$/u
+const COUNT = /(?<![\w-])\d{1,2}(?![\w-])/
+/** Menus and lists float, so the heading before them is chance. */
+const HAS_NO_SECTION = /^(link|option|menuitem\w*|tab|treeitem|text)$/
 
 export interface Description {
   /** Absent if nothing sets the control apart from its namesakes. */
@@ -18,49 +26,91 @@ export interface Description {
   around: string[]
 }
 
-function rowTextsOf({ element, role }: Control): string[] {
-  return role === 'row'
-    ? (rowOf(element.firstElementChild ?? element, role)?.texts ?? [])
-    : (rowOf(element, role)?.texts ?? [])
+function spelt({ text, column }: Cell): string {
+  return column ? `${column}: ${text}` : text
 }
 
 /** What surrounds a control, the most telling first. */
 function contextOf(control: Control): string[] {
   const { element, role, name } = control
+  const cells = rowCellsOf(control)
   const dialog = dialogAround(element)
   const own = [isField(element, role) ? nearbyLabel(element, role) : '', name ? '' : hintOf(element)]
-  const outer = [dialog ? dialogTitle(dialog) : '', sectionOf(element), clean(element.getAttribute('title'))]
-  return [...rowTextsOf(control), ...own, ...outer].filter((text) => text !== '' && text !== name)
+  const outer = [
+    ...(dialog ? [IN_DIALOG, dialogTitle(dialog)] : []),
+    sectionOf(element),
+    clean(element.getAttribute('title')),
+  ]
+  return [...cells.map(spelt), ...own, ...outer, ...cells.map((cell) => cell.text)].filter(Boolean)
 }
 
 function isWithin(control: Control, texts: string[]): boolean {
-  const context = new Set(contextOf(control).map(comparable))
+  if (dialogAround(control.element) && !texts.includes(IN_DIALOG)) return false
+  const context = new Set(texts.length > 0 ? contextOf(control).map(comparable) : [])
   return texts.every((text) => context.has(comparable(text)))
 }
 
+/** A whole walk, since it alone finds plain text, and shadow roots that nothing has entered yet. */
+function allNamed({ role, name }: Locator): Control[] {
+  const wanted = comparable(name)
+  const texts = new Set<Element>()
+  const controls = allControls(role === 'text' ? (element) => texts.add(element) : undefined)
+  if (role === 'text') return plainTexts(texts, wanted)
+  return controls.filter((control) => control.role === role && comparable(control.name) === wanted)
+}
+
 export function byLocator(locator: Locator): Matches {
-  if (locator.role === 'text') return byName(locator.name, false)
-  // A whole walk, since it alone finds shadow roots that nothing has entered yet.
-  const wanted = comparable(locator.name)
-  const named = allControls().filter(({ role, name }) => role === locator.role && comparable(name) === wanted)
+  const named = allNamed(locator)
   const exact = named.filter((control) => isWithin(control, locator.within ?? []))
   return { exact: listed(exact), near: exact.length > 0 ? [] : listed(named), unprobed: hasUnprobedHosts() }
+}
+
+/** The cells that will say the same tomorrow: ids and words, not amounts, times or row numbers. */
+function steadyCellsOf(control: Control): Cell[] {
+  const isSteady = ({ text }: Cell): boolean => RECORD_ID.test(text) || (/\p{L}/u.test(text) && !COUNT.test(text))
+  return rowCellsOf(control).filter((cell) => isSteady(cell) && comparable(cell.text) !== comparable(control.name))
+}
+
+/** A row is named even when the control is alone today: tomorrow the only row may be somebody else's. */
+function rowNameOf(control: Control, peers: Control[]): string[] {
+  const steady = steadyCellsOf(control)
+  const [first] = steady.length > 0 ? steady : rowCellsOf(control).filter(({ text }) => /\p{L}/u.test(text))
+  // Beside a labelled field in a form stand only hints and errors.
+  const isInForm = isField(control.element, control.role) && control.name !== '' && !first?.column
+  if (!first || (isInForm && peers.length === 0)) return []
+  const id = steady.slice(0, 2).find(({ text }) => RECORD_ID.test(text))
+  if (id) return [spelt(id)]
+  const firsts = [control, ...peers.slice(0, 20)].map((each) => steadyCellsOf(each)[0]?.text)
+  const isKey = peers.length > 0 && new Set(firsts).size === firsts.length
+  return (isKey ? [first] : [first, ...steady.slice(1, 2)]).map(spelt)
+}
+
+/** The dialog or, on a page of several, the section: if this "Submit" goes, another must not take its place. */
+function placeOf({ element, role }: Control, hasRow: boolean): string[] {
+  const dialog = dialogAround(element)
+  const steady = (title: string): string[] => (title === '' || COUNT.test(title) ? [] : [title])
+  if (dialog) return [IN_DIALOG, ...steady(dialogTitle(dialog))]
+  if (hasRow || HAS_NO_SECTION.test(role)) return []
+  const section = sectionOf(element)
+  const titles = [...rootOf(element).querySelectorAll('h2, h3, h4, h5, h6, legend')]
+  const own = titles.find((title) => clean(title.textContent) === section)
+  return own && titles.some((title) => title !== own && title.localName === own.localName) ? steady(section) : []
 }
 
 export function describe(id: number): Description {
   const control = controlOf(id)
   const { element, role, name } = control
-  const around = rowTextsOf(control)
-  if (role === 'text') return { locator: name ? { role, name } : undefined, around }
-  // A row is named even when the control is alone today: tomorrow the only row may be somebody else's.
-  const lead = isField(element, role) && name ? [] : leadOf(around).slice(-1)
-  const within = [...lead, ...(name ? [] : [hintOf(element)].filter(Boolean))]
-  const dialog = dialogAround(element)
-  const inDialog = dialog !== undefined && blocksPage(dialog)
-  let rivals = namesakes({ role, name }).filter((other) => other.element !== element && isWithin(other, within))
-  if (inDialog) rivals = rivals.filter((other) => dialogAround(other.element) === dialog)
-  for (const text of contextOf(control)) {
-    const left = rivals.filter((other) => isWithin(other, [text]))
+  const around = rowCellsOf(control).map(spelt)
+  const named = role === 'text' ? allNamed(control) : namesakes(control)
+  const peers = named.filter((other) => other.element !== element)
+  if (role === 'canvas' || (role === 'text' && peers.length === named.length)) return { around }
+
+  const row = rowNameOf(control, peers)
+  const hint = name ? '' : hintOf(element)
+  const within = [...row, ...(hint ? [hint] : []), ...placeOf(control, row.length > 0)]
+  let rivals = peers.filter((other) => isWithin(other, within))
+  for (const text of rivals.length > 0 ? contextOf(control) : []) {
+    const left = rivals.filter((other) => isWithin(other, [...within, text]))
     if (left.length < rivals.length) within.push(text)
     rivals = left
   }

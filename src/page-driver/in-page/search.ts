@@ -131,7 +131,7 @@ function aliasesOf({ element, role }: Control): string[] {
   return [title, element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') ? ownText(element) : '']
 }
 
-function plainTexts(elements: Set<Element>, wanted: string): Control[] {
+export function plainTexts(elements: Set<Element>, wanted: string): Control[] {
   const found = [...elements].filter((element) => comparable(element.textContent) === wanted)
   const innermost = found.filter((element) => !found.some((other) => other !== element && element.contains(other)))
   return innermost.map((element) => ({ element, role: 'text', name: shorten(textOf(element), 100) }))

@@ -76,7 +76,7 @@ const piecesOf = perRunByKey((row: Element) => {
   return pieces.filter((piece) => piece.text !== '')
 })
 
-function saysSomething(element: Element): boolean {
+export function saysSomething(element: Element): boolean {
   const tag = element.localName
   if (NEVER_SHOWN.has(tag) || NO_ROW_TEXT.has(tag) || element.hasAttribute('contenteditable')) return false
   return element.getAttribute('role') !== 'button' && (tag === 'slot' || element.checkVisibility())

@@ -1,0 +1,135 @@
+import { BrowserError } from '../../cdp/errors.ts'
+import type { Locator } from '../../page-driver/types.ts'
+import type { ParamValues } from '../../protocol/skills.ts'
+import { HIDDEN } from '../guards/mask-tokens.ts'
+import { Secrets } from '../guards/secrets.ts'
+import type { RecordedAction } from '../pipeline/types.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { PageTrail } from './page-trail.ts'
+import { isReplayable, keptArguments, mapTexts, opensPage, type SkillStep, textsOf } from './steps.ts'
+import { isCommonplace, splitCell, Templates } from './templates.ts'
+import { wordsOf } from './words.ts'
+
+function typedIn(actions: RecordedAction[]): string[] {
+  return actions.flatMap(({ tool, args }) => (tool === 'type' && typeof args.text === 'string' ? [args.text] : []))
+}
+
+/** The step that an action amounts to, or why there is none. Whatever involves a secret is left to the person. */
+export function stepOf(workspace: Workspace, action: RecordedAction): SkillStep | string {
+  const words = wordsOf(workspace)
+  const holdsSecret = (step: SkillStep): boolean =>
+    textsOf(step).some((text) => workspace.part(Secrets).mask(text).includes(HIDDEN))
+  const handoff = (reason: string): SkillStep => ({ tool: 'handoff', args: { reason } })
+  const { tool, target, to } = action
+  const args = tool === 'select_tab' ? { url: action.url } : keptArguments(action)
+
+  if (opensPage(action) && holdsSecret({ tool, args })) return handoff(words.openSecretAddress)
+  if (action.secret || ((tool === 'type' || tool === 'dialog') && holdsSecret({ tool, args }))) {
+    return handoff([words.enterSecret(target?.name ?? ''), ...(args.submit ? [words.thenEnter] : [])].join(' '))
+  }
+  if (action.unreplayable) return action.unreplayable
+  if (!isReplayable(tool)) return 'a skill cannot hold this tool'
+  if (holdsSecret({ tool, args: {}, target, to })) return 'its control is known only by a secret'
+  return { tool, args, target, to }
+}
+
+function requireStep(workspace: Workspace, action: RecordedAction): SkillStep {
+  const step = stepOf(workspace, action)
+  if (typeof step !== 'string') return step
+  throw new BrowserError(
+    'skill-invalid',
+    `action ${action.number} (${action.tool}) cannot be replayed: ${step}`,
+    'Do the task again without it, or save the prose alone with from=0.',
+  )
+}
+
+/** The locator with its row named by the parameters, if they choose it: the recorded row's other texts would pin it. */
+function chosenByParams(
+  templates: Templates,
+  target: Locator,
+  row: string[],
+  typedLater: string[],
+): Locator | undefined {
+  const cells = row
+    .map((cell) => ({ cell, text: templates.paramOf(cell) ? cell : splitCell(cell).text }))
+    // A short value that is about to be typed, such as a new quantity, is in the row by chance.
+    .filter(({ text }) => !(isCommonplace(text) && typedLater.includes(text)))
+  const whole = cells.filter(({ text }) => templates.paramOf(text))
+  const partly = cells.filter(({ text }) => templates.mentions(text))
+  const isNamed = templates.mentions(target.name)
+  const choosers = (whole.length > 0 || isNamed ? whole : partly).map(({ cell }) => cell)
+  if (choosers.length === 0 && !isNamed) return undefined
+  // A choice among a row's own options leaves the row as it was.
+  const keepsRow = choosers.length === 0 && /^(radio|checkbox|option|menuitem\w*)$/.test(target.role)
+  return {
+    ...target,
+    within: [...choosers, ...(target.within ?? []).filter((text) => keepsRow || !row.includes(text))],
+  }
+}
+
+/** A dialog or section that is titled after the chosen row has another title next time. */
+function withoutTitlesOf(chosenTexts: string[], templates: Templates, target: Locator, row: string[]): Locator {
+  const echoes = (title: string): boolean => chosenTexts.some((text) => !isCommonplace(text) && title.includes(text))
+  const stays = (text: string): boolean => row.includes(text) || templates.mentions(text) || !echoes(text)
+  return { ...target, within: target.within?.filter(stays) }
+}
+
+/** A closed tab is noted with the page that is current afterwards. Closing one in the background is no part of a task. */
+function withClosedPages(actions: RecordedAction[]): RecordedAction[] {
+  return actions.flatMap((action, index) => {
+    if (action.tool !== 'close_tab') return [action]
+    const url = actions[index - 1]?.endUrl
+    return url && (action.args.tab === undefined || url !== action.endUrl) ? [{ ...action, url }] : []
+  })
+}
+
+/** A skill starts from an address, so that it runs whatever the tab shows. */
+function withOpening(actions: RecordedAction[]): RecordedAction[] {
+  const [first] = actions
+  if (!first || opensPage(first)) return actions
+  const opening = { number: first.number, tool: 'navigate', args: { url: first.url }, url: '', endUrl: first.url }
+  return [opening, ...(first.tool === 'select_tab' ? actions.slice(1) : actions)]
+}
+
+/** A card's fields, or a code that is split over several boxes, need the person once. */
+function addStep(steps: SkillStep[], step: SkillStep): void {
+  const last = steps.at(-1)
+  if (last?.tool !== 'handoff' || step.tool !== 'handoff' || last.page !== step.page) steps.push(step)
+  else if (!String(last.args.reason).includes(String(step.args.reason))) last.args.reason += ` ${step.args.reason}`
+}
+
+/** Turns what was done once into steps, with a placeholder wherever one of `values` was used. */
+export function compileSteps(workspace: Workspace, recorded: RecordedAction[], values: ParamValues): SkillStep[] {
+  const actions = withOpening(withClosedPages(recorded))
+  const templates = new Templates(values, typedIn(actions))
+  const trail = new PageTrail(templates)
+  const steps: SkillStep[] = []
+  const chosenTexts: string[] = []
+  // After going to an address that is all a parameter, nothing is known about the pages.
+  let pagesAreKnown = true
+
+  for (const [index, action] of actions.entries()) {
+    const done = requireStep(workspace, action)
+    const { around = [] } = action
+    const chosen = done.target && chosenByParams(templates, done.target, around, typedIn(actions.slice(index)))
+    const target = done.target && withoutTitlesOf(chosenTexts, templates, chosen ?? done.target, around)
+    const step = mapTexts({ ...done, target }, (text, kind) =>
+      kind === 'page' ? trail.patternOf(text) : templates[kind](text),
+    )
+    if (opensPage(action)) {
+      trail.jump()
+      pagesAreKnown = !templates.paramOf(String(action.args.url))
+    } else if (pagesAreKnown && !('url' in step.args) && step.tool !== 'wait') step.page = trail.patternOf(action.url)
+    if (chosen) {
+      chosenTexts.push(...around.map((cell) => splitCell(cell).text))
+      trail.choose(chosenTexts)
+    }
+    addStep(steps, step)
+  }
+
+  // A form that was refused stays where it is, so arriving where the recording ended is the proof that it worked.
+  const lastPage = steps.findLast((step) => step.tool !== 'wait')?.page
+  const endUrl = actions.at(-1)?.endUrl
+  const page = lastPage !== undefined && endUrl ? trail.patternOf(endUrl) : lastPage
+  return page === lastPage ? steps : [...steps, { tool: 'wait', args: {}, page }]
+}

@@ -1,0 +1,23 @@
+import { BrowserError } from '../../cdp/errors.ts'
+import { tidySkillName } from '../../protocol/skills.ts'
+
+const MAX_NAME_LENGTH = 60
+const FORBIDDEN = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/u
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)/i
+
+function problemOf(name: string): string | undefined {
+  if (name === '') return 'is empty'
+  if ([...name].length > MAX_NAME_LENGTH) return `is longer than ${MAX_NAME_LENGTH} characters`
+  if (FORBIDDEN.test(name)) return 'holds a control character or one of < > : " / \\ | ? *'
+  if (/^\.|\.$|\.md$/i.test(name)) return 'starts with a dot, or ends with a dot or .md'
+  if (WINDOWS_DEVICE.test(name)) return 'is a device name on Windows'
+  return undefined
+}
+
+/** Gives the name under which a skill is saved: one file name that every system accepts. */
+export function checkSkillName(typed: string): string {
+  const name = tidySkillName(typed)
+  const problem = problemOf(name)
+  if (problem) throw new BrowserError('bad-arguments', `the skill's name ${problem}`, 'Choose another name.')
+  return name
+}

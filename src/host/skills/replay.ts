@@ -1,0 +1,153 @@
+import type { BrowserError, ErrorCode } from '../../cdp/errors.ts'
+import type { ParamValues, TextRead } from '../../protocol/skills.ts'
+import { codedError } from '../pipeline/failures.ts'
+import { runStep } from '../pipeline/run-step.ts'
+import type { Caller, Part, StepResult } from '../pipeline/types.ts'
+import type { Skill } from './format.ts'
+import { callerForRun, confirmRun, confirmStep } from './questions.ts'
+import { RowTabs } from './row-tabs.ts'
+import { opensPage, type SkillStep } from './steps.ts'
+import type { UsableSkill } from './store.ts'
+import { keepText } from './text-read.ts'
+import { fillStep } from './values.ts'
+
+const MOST_FAILURES_IN_A_ROW = 3
+/** After one of these the next row would fare no better, or is not wanted. */
+const ENDS_THE_RUN = new Set<ErrorCode>([
+  'cancelled',
+  'denied',
+  'needs-approval',
+  'user-in-control',
+  'dialog-pending',
+  'browser-not-running',
+  'chrome-not-installed',
+  'chrome-version-unsupported',
+  'chrome-ambiguous',
+  'chrome-launch-failed',
+])
+
+/** One pass through the skill, with one set of values. */
+export interface Row {
+  steps: SkillStep[]
+  /** How many steps are behind it. If it failed, that was in the next one. */
+  finished: number
+  /** The numbers of the steps that were not needed, or that the person did during a handoff. */
+  passedOver: number[]
+  /** What its `get_text` steps read. */
+  texts: string[]
+  /** What its last action reported. */
+  report: Part[]
+  error?: BrowserError
+}
+
+/** Runs a skill's steps through the pipeline, once for each set of values. */
+export class Replay {
+  /** The rows that have begun, in order. */
+  readonly rows: Row[] = []
+  readonly values: ParamValues[]
+  readonly skill: Skill
+  /** Set when the run has ended. */
+  read: TextRead | undefined
+  readonly #file: UsableSkill
+  readonly #onProgress: () => void
+
+  constructor(file: UsableSkill, values: ParamValues[], onProgress: () => void = () => {}) {
+    this.#file = file
+    this.skill = file.skill
+    this.values = values
+    this.#onProgress = onProgress
+  }
+
+  /** Throws only before the first step. A later failure is in its row. */
+  async run(asker: Caller): Promise<void> {
+    const caller = await callerForRun(asker, this.#file)
+    await confirmRun(caller, this.skill, this.values)
+    let before: RowTabs | undefined
+    for (const values of this.values) {
+      const steps = this.skill.steps.map((step) => fillStep(step, values))
+      const row: Row = { steps, finished: 0, passedOver: [], texts: [], report: [] }
+      this.rows.push(row)
+      try {
+        if (before) await this.#backToFirstTab(caller, before, steps)
+        before = new RowTabs(caller)
+        await this.#runRow(caller, row, before)
+      } catch (error) {
+        row.error = codedError(error, caller)
+        if (!this.#canGoOn(row.error)) break
+      }
+    }
+    this.read = await keepText(
+      caller,
+      this.skill.name,
+      this.rows.map((row) => row.texts),
+    )
+  }
+
+  /** Only a skill that starts from an address can leave a failed row behind. */
+  #canGoOn({ code }: BrowserError): boolean {
+    const failures = this.rows.slice(-MOST_FAILURES_IN_A_ROW).filter((row) => row.error).length
+    return opensPage(this.skill.steps[0] as SkillStep) && !ENDS_THE_RUN.has(code) && failures < MOST_FAILURES_IN_A_ROW
+  }
+
+  /** Hundreds of rows must not leave hundreds of tabs. */
+  async #backToFirstTab(caller: Caller, before: RowTabs, steps: SkillStep[]): Promise<void> {
+    const [first, ...opened] = before.all()
+    if (!first) return
+    const quiet = { observe: false, record: false }
+    for (const tab of opened) await runStep(caller, { tool: 'close_tab', args: { tab: tab.id } }, quiet)
+    if (before.current !== first) await runStep(caller, { tool: 'select_tab', args: { tab: first.id } }, quiet)
+    if (steps[0]?.tool === 'open_tab') steps[0] = { ...steps[0], tool: 'navigate' }
+  }
+
+  async #runRow(caller: Caller, row: Row, tabs: RowTabs): Promise<void> {
+    const { steps } = row
+    const lastAction = steps.findLastIndex((step) => step.tool !== 'wait')
+    while (row.finished < steps.length) {
+      this.#onProgress()
+      const index = row.finished
+      const resumeAt = stepAfterPersonsPart(steps, index, tabs)
+      if (resumeAt > index) {
+        while (row.finished < resumeAt) row.passedOver.push(++row.finished)
+        continue
+      }
+      const observe = this.values.length === 1 && index === lastAction
+      const result = await this.#runStep(caller, steps[index] as SkillStep, index + 1, tabs, observe)
+      tabs.noteCurrent()
+      if (result.text !== undefined) row.texts.push(result.text)
+      else if (observe || result.card?.file) row.report.push(...result.parts)
+      row.finished++
+    }
+  }
+
+  async #runStep(
+    caller: Caller,
+    step: SkillStep,
+    number: number,
+    tabs: RowTabs,
+    observe: boolean,
+  ): Promise<StepResult> {
+    const { page, ...action } = step
+    await confirmStep(caller, this.skill, step, number)
+    if (page !== undefined) await tabs.waitForPage(page)
+    if (step.tool === 'select_tab') {
+      action.args = { tab: (await tabs.waitForTab(String(step.args.url))).id }
+    }
+    // A single run is recorded, so that a model can finish it and save the repair.
+    return runStep(caller, action, { observe, record: this.values.length === 1 })
+  }
+}
+
+/**
+ * Steps on a page that needs the person, such as a sign-in, fall away when the tab is already on the page that comes
+ * after it: the site let us straight through, or the person went on during the handoff. Gives the index to resume at.
+ */
+function stepAfterPersonsPart(steps: SkillStep[], index: number, tabs: RowTabs): number {
+  const { page } = steps[index] as SkillStep
+  const previous = steps[index - 1]
+  const next = steps.findIndex((step, at) => at > index && step.page !== page)
+  if (page === undefined || !previous || next < 0 || tabs.isAt(page)) return index
+  const wasHandedOff = previous.tool === 'handoff' && previous.page === page
+  const wasLetThrough = opensPage(previous) && steps.slice(index, next).some((step) => step.tool === 'handoff')
+  const following = steps[next] as SkillStep
+  return (wasHandedOff || wasLetThrough) && (opensPage(following) || tabs.isAt(following.page)) ? next : index
+}

@@ -1,0 +1,225 @@
+import * as v from 'valibot'
+import type { Locator } from '../../page-driver/types.ts'
+import type { Step } from '../pipeline/types.ts'
+import { paramsIn } from './placeholders.ts'
+
+/** One replayable step. Every string in it is a template. */
+export interface SkillStep extends Step {
+  /** The address that the tab must be at before the step runs; `*` stands for one part of it. */
+  page?: string
+}
+
+const text = v.string('must be text')
+const texts = v.union(
+  [
+    v.array(text),
+    v.pipe(
+      text,
+      v.transform((one) => [one]),
+    ),
+  ],
+  'must be text or a list of texts',
+)
+const number = v.pipe(text, v.regex(/^\d{1,9}(\.\d+)?$/, 'must be a number'), v.transform(Number))
+const yesOrNo = v.pipe(
+  text,
+  v.regex(/^(true|yes|false|no)$/i, 'must be true or false'),
+  v.transform((word) => /^[ty]/i.test(word)),
+)
+
+const ARGUMENTS = {
+  url: text,
+  text,
+  key: text,
+  reason: text,
+  gone: text,
+  direction: v.picklist(
+    ['up', 'down', 'left', 'right', 'top', 'bottom'],
+    'must be up, down, left, right, top or bottom',
+  ),
+  button: v.picklist(['left', 'right', 'middle'], 'must be left, right or middle'),
+  modifiers: texts,
+  paths: texts,
+  count: number,
+  amount: number,
+  ms: number,
+  accept: yesOrNo,
+  submit: yesOrNo,
+  save: yesOrNo,
+  fullPage: yesOrNo,
+}
+type Argument = keyof typeof ARGUMENTS
+
+interface StepKind {
+  /** What is written after the tool's name. */
+  head?: Argument | 'target'
+  needs?: (Argument | 'target' | 'to')[]
+  takes?: (Argument | 'target')[]
+}
+
+const STEP_KINDS = new Map<string, StepKind>([
+  ['navigate', { head: 'url', needs: ['url'] }],
+  ['open_tab', { head: 'url', needs: ['url'] }],
+  ['select_tab', { head: 'url', needs: ['url'] }],
+  ['close_tab', {}],
+  ['back', {}],
+  ['forward', {}],
+  ['reload', {}],
+  ['click', { head: 'target', needs: ['target'], takes: ['button', 'count', 'modifiers'] }],
+  ['hover', { head: 'target', needs: ['target'] }],
+  ['drag', { head: 'target', needs: ['target', 'to'] }],
+  ['type', { head: 'target', needs: ['target', 'text'], takes: ['submit'] }],
+  ['upload', { head: 'target', needs: ['target', 'paths'] }],
+  ['press', { head: 'key', needs: ['key'], takes: ['target'] }],
+  ['scroll', { head: 'direction', takes: ['direction', 'amount', 'target'] }],
+  ['wait', { head: 'text', takes: ['text', 'gone', 'ms'] }],
+  ['dialog', { head: 'accept', needs: ['accept'], takes: ['text'] }],
+  ['get_text', { head: 'target', takes: ['target', 'save'] }],
+  ['screenshot', { head: 'target', takes: ['target', 'fullPage'] }],
+  ['handoff', { head: 'reason', needs: ['reason'] }],
+])
+
+/** The key that holds the surrounding texts of each locator. */
+const WITHIN_KEYS = { target: 'within', to: 'toWithin' } as const
+const CONTROL = /^([\w-]+)(?:\s+["“”](.*)["“”])?$/s
+
+export const LIST_KEYS = new Set<string>(['modifiers', 'paths', ...Object.values(WITHIN_KEYS)])
+
+function fieldsOf(kind: StepKind): string[] {
+  return [...(kind.needs ?? []), ...(kind.takes ?? [])]
+}
+
+export function isReplayable(tool: string): boolean {
+  return STEP_KINDS.has(tool)
+}
+
+/** The arguments that a step of this tool keeps. */
+export function keptArguments({ tool, args }: Step): Step['args'] {
+  const fields = fieldsOf(STEP_KINDS.get(tool) ?? {})
+  return Object.fromEntries(
+    Object.entries(args).filter(([key, value]) => key in ARGUMENTS && fields.includes(key) && value !== undefined),
+  )
+}
+
+function checked<T>(schema: v.GenericSchema<unknown, T>, key: string, value: unknown): T {
+  const result = v.safeParse(schema, value)
+  if (!result.success) throw new Error(`${key} ${result.issues[0].message}`)
+  return result.output
+}
+
+function readLocator(control: unknown, within: unknown): Locator {
+  const [, role, name = ''] = CONTROL.exec(checked(text, 'a control', control)) ?? []
+  if (!role) throw new Error('a control is written as a role and a quoted name, such as button "Save"')
+  return { role: role.toLowerCase(), name, ...(within !== undefined && { within: checked(texts, 'within', within) }) }
+}
+
+/** Reads one item of the replay block. Anything unknown is an error, since a skipped step changes the task. */
+export function readStep(item: unknown): SkillStep {
+  const entry = (typeof item === 'string' ? { [item]: '' } : (item ?? {})) as Record<string, unknown>
+  const [tool = ''] = Object.keys(entry)
+  const kind = STEP_KINDS.get(tool)
+  if (!kind) throw new Error(`"${tool.slice(0, 40)}" is not a step; use ${[...STEP_KINDS.keys()].join(', ')}`)
+
+  const { [tool]: head, page, ...given } = entry
+  if (head !== '') {
+    if (!kind.head) throw new Error(`${tool} takes no value`)
+    if (kind.head in given) throw new Error(`${kind.head} is given twice`)
+    given[kind.head] = head
+  }
+  const fields = fieldsOf(kind)
+  const withinKeys = Object.entries(WITHIN_KEYS).flatMap(([key, within]) => (key in given ? [within] : []))
+  const unknown = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key))
+  if (unknown !== undefined) throw new Error(`${tool} takes no "${unknown.slice(0, 40)}"`)
+  const missing = kind.needs?.find((key) => !(key in given))
+  if (missing) throw new Error(`${tool} needs its ${missing}`)
+
+  const step: SkillStep = { tool, args: {} }
+  for (const [key, value] of Object.entries(given)) {
+    if (key === 'target' || key === 'to') step[key] = readLocator(value, given[WITHIN_KEYS[key]])
+    else if (key in ARGUMENTS) step.args[key] = checked<unknown>(ARGUMENTS[key as Argument], key, value)
+  }
+  if (page !== undefined) step.page = checked(text, 'page', page)
+  return step
+}
+
+function controlText({ role, name }: Locator): string {
+  return name === '' ? role : `${role} "${name}"`
+}
+
+function fileValue(value: unknown): string | string[] {
+  if (!Array.isArray(value)) return String(value)
+  return value.length === 1 ? String(value[0]) : value.map(String)
+}
+
+export function writeStep(step: SkillStep): Record<string, string | string[]> {
+  const fields: Record<string, unknown> = {}
+  for (const key of ['target', 'to'] as const) {
+    const locator = step[key]
+    if (locator) fields[key] = controlText(locator)
+    if (locator?.within?.length) fields[WITHIN_KEYS[key]] = locator.within
+  }
+  Object.assign(fields, step.args, step.page !== undefined && { page: step.page })
+  const { [STEP_KINDS.get(step.tool)?.head ?? '']: head = '', ...rest } = fields
+  return Object.fromEntries(
+    Object.entries({ [step.tool]: head, ...rest }).map(([key, value]) => [key, fileValue(value)]),
+  )
+}
+
+/** One line for a question, a report or the panel. */
+export function describeStep(step: SkillStep): string {
+  const { [step.tool]: head, page: _page, ...rest } = writeStep(step)
+  const details = Object.entries(rest).map(
+    ([key, value]) =>
+      `${key} ${[value]
+        .flat()
+        .map((one) => JSON.stringify(one))
+        .join(', ')}`,
+  )
+  return [step.tool, head, ...details].filter(Boolean).join(' ')
+}
+
+/** What a string of a step is, which decides how a value goes into it. */
+export type TextKind = 'text' | 'cell' | 'url' | 'page'
+
+export function mapTexts(step: SkillStep, change: (text: string, kind: TextKind) => string): SkillStep {
+  const changeLocator = ({ role, name, within }: Locator): Locator => ({
+    role,
+    name: change(name, 'text'),
+    ...(within && { within: within.map((one) => change(one, 'cell')) }),
+  })
+  const changeArgument = (key: string, value: unknown): unknown => {
+    if (key === 'paths') return (value as string[]).map((path) => change(path, 'text'))
+    if (key === 'url') return change(value as string, opensPage(step) ? 'url' : 'page')
+    return ARGUMENTS[key as Argument] === text ? change(value as string, 'text') : value
+  }
+  return {
+    tool: step.tool,
+    args: Object.fromEntries(Object.entries(step.args).map(([key, value]) => [key, changeArgument(key, value)])),
+    ...(step.target && { target: changeLocator(step.target) }),
+    ...(step.to && { to: changeLocator(step.to) }),
+    ...(step.page !== undefined && { page: change(step.page, 'page') }),
+  }
+}
+
+export function textsOf(step: SkillStep): string[] {
+  const found: string[] = []
+  mapTexts(step, (one) => {
+    found.push(one)
+    return one
+  })
+  return found
+}
+
+/** The parameters that the steps use, in order of first use. */
+export function paramsOfSteps(steps: SkillStep[]): string[] {
+  return [...new Set(steps.flatMap(textsOf).flatMap(paramsIn))]
+}
+
+export function locatorsOf({ target, to }: Step): Locator[] {
+  return [target, to].filter((locator) => locator !== undefined)
+}
+
+/** Whether the step goes to an address of its own, wherever the tab was. */
+export function opensPage({ tool }: Step): boolean {
+  return tool === 'navigate' || tool === 'open_tab'
+}

@@ -1,0 +1,63 @@
+import * as v from 'valibot'
+import { BrowserError } from '../../cdp/errors.ts'
+import { MAX_ROWS, type ParamValues } from '../../protocol/skills.ts'
+import type { Skill } from './format.ts'
+import { fillText, fillUrl, paramsIn } from './placeholders.ts'
+import { locatorsOf, mapTexts, type SkillStep } from './steps.ts'
+
+/** Unchecked values, as a model or a route sends them. */
+export const GivenValues = v.looseObject({})
+
+function refuse(seen: string, next: string): never {
+  throw new BrowserError('bad-arguments', seen, next)
+}
+
+/** Numbers and booleans are taken as their text, since models send them for quantities and checkboxes. */
+export function readValues(given: Record<string, unknown>): ParamValues {
+  const entries = Object.entries(given).map(([name, value]) => {
+    const isPlain = ['string', 'boolean'].includes(typeof value) || Math.abs(value as number) <= Number.MAX_SAFE_INTEGER
+    if (!isPlain || typeof value === 'object') refuse(`the value of ${JSON.stringify(name)} is not text`, 'Quote it.')
+    return [name, String(value)]
+  })
+  return Object.fromEntries(entries)
+}
+
+export function fillStep(step: SkillStep, values: ParamValues): SkillStep {
+  return mapTexts(step, (text, kind) => (kind === 'url' || kind === 'page' ? fillUrl : fillText)(text, values))
+}
+
+function checkRow({ params, steps }: Skill, given: Record<string, unknown>): ParamValues {
+  const names = params.map((param) => param.name)
+  const list = (some: string[]): string => some.map((name) => JSON.stringify(name.slice(0, 60))).join(', ')
+  const takes = `Nothing was run. The skill takes ${list(names) || 'no parameters'}.`
+  const unknown = Object.keys(given).filter((name) => !names.includes(name))
+  if (unknown.length > 0) refuse(`there is no parameter ${list(unknown.slice(0, 10))}`, takes)
+  const missing = names.filter((name) => !Object.hasOwn(given, name))
+  if (missing.length > 0) refuse(`no value was given for ${list(missing)}`, takes)
+
+  const values = readValues(given)
+  const choosers = steps.flatMap(locatorsOf).flatMap(({ name, within = [] }) => [name, ...within].flatMap(paramsIn))
+  const blank = choosers.find((name) => values[name]?.trim() === '')
+  if (blank) refuse(`${list([blank])} chooses a control, so it cannot be empty`, 'Nothing was run.')
+  for (const step of steps) fillStep(step, values)
+  return values
+}
+
+/** Checks every row before the first one runs. */
+export function checkRows(skill: Skill, rows: Record<string, unknown>[]): ParamValues[] {
+  if (skill.steps.length === 0) {
+    throw new BrowserError('skill-invalid', 'this skill has no recorded steps', 'Only a model can follow its prose.')
+  }
+  if (rows.length === 0) refuse('rows is empty', 'Give at least one row.')
+  if (rows.length > MAX_ROWS) {
+    throw new BrowserError('too-large', `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`)
+  }
+  return rows.map((row, index) => {
+    try {
+      return checkRow(skill, row)
+    } catch (error) {
+      if (rows.length === 1 || !(error instanceof BrowserError)) throw error
+      return refuse(`in row ${index + 1}, ${error.seen}`, error.next)
+    }
+  })
+}
