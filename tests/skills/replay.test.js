@@ -123,8 +123,7 @@ describe('a saved task', () => {
     const url = site.page(`<a href="${nameForm('popup')}" target="_blank">Open the form</a>`)
     const chat = await ws.chat()
     await chat.call('open_tab', { url })
-    const [popup] = (await chat.call('click', { name: 'Open the form' })).match(/\bt\d+\b/g).slice(-1)
-    await chat.call('select_tab', { tab: popup })
+    await chat.call('click', { name: 'Open the form' })
     await chat.call('type', { name: 'Name', text: 'Ann', submit: true })
     await saveSkill(chat, 'popup', { name: 'Ann' })
     const countTabs = async () => (await chat.call('list_tabs')).match(/http:/g).length
@@ -186,7 +185,7 @@ describe('a run', () => {
       'rows',
       '<label>Name <select name="name"><option>a<option>b<option>c</select></label><button>Look up</button>',
     )
-    writeSkill(ws, 'rows', replaying(nameSteps(url).replace('textbox', 'combobox')))
+    writeSkill(ws, 'rows', replaying(nameSteps(url).replace('textbox', 'select')))
     const chat = await ws.chat()
     const report = await chat.fail('run_skill', { name: 'rows', rows: [...'abxcxxxab'].map((name) => ({ name })) })
     expect(report).toContain('Finished: 1-2, 4.\nFailed at step 2: 3, 5-7.\nNot started: 8-9.')

@@ -44,7 +44,7 @@ function stepFailure(caller: Caller, name: string, row: Row, error: BrowserError
   const seen = `skill ${name} stopped at step ${finished + 1} of ${steps.length}: ${error.seen}`
   const ran = finished > 0 ? 'The steps before it ran: do not repeat them.' : ''
   const repair = `If the site has changed, finish the task yourself, then repair the skill with save_skill, from=${firstAction} and these params.`
-  const next = /^(target-|page-changed|wait-timeout)/.test(error.code) ? repair : error.next
+  const next = /^(target-|page-changed|wait-timeout)/.test(error.code) ? repair : `As for that step: ${error.next}`
   const pageText = [error.pageText, stepList(caller, row)].filter(Boolean).join('\n\n')
   return new BrowserError(error.code, seen, `${ran} ${next}`.trim(), { pageText })
 }
