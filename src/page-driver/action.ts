@@ -86,6 +86,7 @@ export class Action {
     const { signal, commits, logNumber } = this
     const { token } = this.#tracking
     const now = await settle(this.driver, { token, signal, commits, logNumber, frames: [...this.#frames], ...options })
+    signal.throwIfAborted()
     const { flashes, scrolled } = this.settled
     this.settled = {
       busy: now.busy,

@@ -49,11 +49,9 @@ export function discoverListeners(frame: Frame): Promise<boolean> {
 }
 
 async function reportListeners(frame: Frame): Promise<boolean> {
-  const { session, contextId } = frame
+  const { session } = frame
   const state = known.get(frame) ?? {
-    document: session
-      .send('Runtime.evaluate', { expression: 'document', contextId })
-      .then(({ result }) => result.objectId),
+    document: documentInPageWorld(frame),
     listeners: new Set<string>(),
   }
   known.set(frame, state)
@@ -80,6 +78,13 @@ async function reportListeners(frame: Frame): Promise<boolean> {
   }
   if (fresh.length > 0) releaseHandles(frame)
   return news
+}
+
+/** Asked about a handle from an isolated world, Chrome corrupts that world and soon crashes the page. */
+async function documentInPageWorld({ session, contextId }: Frame): Promise<string | undefined> {
+  const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId })
+  const { node } = await session.send('DOM.describeNode', { objectId: result.objectId })
+  return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId
 }
 
 interface SerialisedHost {

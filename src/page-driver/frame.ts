@@ -10,7 +10,7 @@ type Api = typeof Agent
 export type AgentResult<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
 
 export const ANSWER_MS = 10_000
-const WORLD = 'workspace-browser'
+
 const CALL = `async function (name, ...args) {
   if (this.document !== document) return
   const value = await this.api[name](...args.map((arg) => arg ?? undefined))
@@ -58,7 +58,7 @@ export class Frame {
   ): Promise<Frame> {
     const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
       frameId,
-      worldName: WORLD,
+      worldName: `workspace-browser-${frameId}`,
     })
     const expression = `(() => {${inPageScript('agent')}\nreturn { api, document }})()`
     const [agent, address] = await Promise.all([

@@ -65,6 +65,8 @@ export class Sight {
       return undefined
     const [after, state] = await Promise.all([look(top, { orView: COMPARED, touched: true }), top.call('address')])
     const changes = await changesBetween(before, after)
+    // A report that nobody will read must not count as seen.
+    action.signal.throwIfAborted()
     const room = roomIn(maxChars)
     const address = state.url === shown?.url || !shown ? [] : [`Now at: ${headingOf(state)}`]
     const flashes = action.settled.flashes.filter((text) => !after.lines.some((line) => line.text.includes(text)))

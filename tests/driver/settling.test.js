@@ -51,9 +51,9 @@ describe('the result of a click holds what came', () => {
       `import('data:text/javascript,').then(() => document.head.append(Object.assign(document.createElement('script'), { src: '/slow?ms=250&say=done()' })))`,
     ],
     [
-      'after a timer that the page saved before the click',
-      'later(done, 250)',
-      '<script>const later = setTimeout.bind(window)</script>',
+      'after a request through a function that the page saved before the click',
+      `ask('/slow?ms=250').then(done)`,
+      '<script>const ask = fetch.bind(window)</script>',
     ],
     [
       'after a CSS transition',

@@ -118,7 +118,9 @@ class Judge {
   #afterInput({ requests, timers, hops, loops }: TrackerReport, now: number): string | undefined {
     if (requests[0]) return requests[0]
     if (hops > 0 || this.#awaitsTimer(timers, TIMER_MS)) return 'a script is still at work'
-    if (loops > 0 && now - this.#start < LOOP_MS && now - this.#lastMutation.at < LOOP_IDLE_MS) return 'it is animating'
+    // A loop is followed while it changes the page, and for a while before its first change.
+    const idleMs = this.#effects.mutations === 0 ? LOOP_MS / 2 : LOOP_IDLE_MS
+    if (loops > 0 && now - this.#start < LOOP_MS && now - this.#lastMutation.at < idleMs) return 'it is animating'
     return this.#scrolling(now) || this.#animating() ? 'it is animating' : undefined
   }
 

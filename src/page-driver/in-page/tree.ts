@@ -13,13 +13,19 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 export function noteLikelyHost(element: Element): void {
   if (probed.has(element) || element.shadowRoot) return
   const custom = element.localName.includes('-')
-  if (custom ? !element.matches(':defined') : !rendersMoreThanItHolds(element)) return
+  if (custom ? !element.matches(':defined') : !mayBeHostYet(element)) return
   probed.add(element)
   unprobed.push(element)
 }
 
-function rendersMoreThanItHolds(element: Element): boolean {
-  return element.firstElementChild === null && !element.textContent?.trim() && (element as HTMLElement).offsetHeight > 0
+/** An empty box with no height may get its root later, and is looked at then. Spans of text are too many to ask about. */
+function mayBeHostYet(element: Element): boolean {
+  if (element.firstChild === null) return (element as HTMLElement).offsetHeight > 0
+  return (
+    element.localName === 'div' ||
+    element.localName === 'section' ||
+    (element.firstElementChild?.hasAttribute('slot') ?? false)
+  )
 }
 
 export function hasUnprobedHosts(): boolean {

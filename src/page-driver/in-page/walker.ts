@@ -95,9 +95,9 @@ export class Walker {
     if (!isFrame(element) && tag !== 'canvas' && tag !== 'video' && tag !== 'audio') return true
     const { x, y, width, height } = element.getBoundingClientRect()
     if (width < 10 || height < 10 || style.visibility !== 'visible') return false
-    const name = shorten(declaredName(element) || clean(element.getAttribute('title')), 60)
+    const name = declaredName(element) || clean(element.getAttribute('title'))
     const place = tag === 'canvas' ? ` ${[width, height].map(Math.round).join('x')} at ${[x, y].map(Math.round)}` : ''
-    const label = `${isFrame(element) ? 'frame' : tag}${name ? ` ${quote(name)}` : ''} ${REF_MARK}${place}`
+    const label = titled(isFrame(element) ? 'frame' : tag, name) + place
     this.writer.marker(label, element, isFrame(element))
     return false
   }
@@ -130,7 +130,7 @@ export class Walker {
 
   #overflow(element: Element, style: CSSStyleDeclaration, scope: Scope, resuming: boolean): void {
     const state = this.writer.holding || scope.mute ? undefined : paneState(element, style)
-    if (state && !resuming) this.writer.marker(`pane ${REF_MARK} ${state}`, element)
+    if (state && !resuming) this.writer.marker(`${titled('pane', declaredName(element))} ${state}`, element)
     if (isPageRoot(element) && !state) return
     if (scope.band) scope.band = this.#range.narrow(scope.band, element)
     const hidesRest = !state && style.overflowY !== 'auto' && style.overflowX !== 'auto' && style.overflowY !== 'scroll'
@@ -146,8 +146,7 @@ export class Walker {
     writer.break()
     writer.modal = true
     if (!resuming && !outer.modal && style.visibility === 'visible') {
-      const title = dialogTitle(element)
-      writer.marker(`dialog${title ? ` ${quote(title)}` : ''} ${REF_MARK}`, element)
+      writer.marker(titled('dialog', dialogTitle(element)), element)
     }
     if (!outer.modal) writer.indent++
     this.#children(element, style, { ...scope, band: undefined, clip: undefined, mute: false, inControl: false })
@@ -225,6 +224,10 @@ export class Walker {
       if (line) this.writer.text(squeeze(line), node)
     })
   }
+}
+
+function titled(kind: string, title: string): string {
+  return `${kind}${title ? ` ${quote(shorten(title, 80))}` : ''} ${REF_MARK}`
 }
 
 function saidBy(field: Element, name: string): string[] {
