@@ -14,6 +14,8 @@ interface ToolbarProps {
   locked: boolean
   pointing: boolean
   onPointing(pointing: boolean): void
+  /** An address was entered, so the keyboard should go to the page. */
+  onEntered(): void
   children: ReactNode
 }
 
@@ -22,9 +24,9 @@ export function isBlank(url: string): boolean {
 }
 
 export function Toolbar(props: ToolbarProps): ReactElement {
-  const { connection, tab, page, address, locked, pointing, onPointing, children } = props
+  const { connection, tab, page, address, locked, pointing, onPointing, onEntered, children } = props
   const t = useT()
-  /** What the person is typing, which a page that changes its address must not overwrite. */
+  /** What the box holds while it has the focus, which a page that changes its address must not overwrite. */
   const [draft, setDraft] = useState<string>()
   const id = tab?.id ?? ''
   const url = tab && !isBlank(tab.url) ? tab.url : ''
@@ -57,7 +59,10 @@ export function Toolbar(props: ToolbarProps): ReactElement {
         autoComplete="off"
         readOnly={disabled}
         value={draft ?? url}
-        onFocus={(event) => event.target.select()}
+        onFocus={(event) => {
+setDraft(url)
+event.target.select()
+}}
         onBlur={() => setDraft(undefined)}
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={({ key, nativeEvent, currentTarget }) => {
@@ -65,7 +70,8 @@ export function Toolbar(props: ToolbarProps): ReactElement {
           if (key === 'Escape') setDraft(undefined)
           if (key !== 'Enter' || disabled || !currentTarget.value.trim()) return
           connection.send({ type: 'navigate', tab: id, url: currentTarget.value })
-          setDraft(undefined)
+          currentTarget.blur()
+          onEntered()
         }}
       />
       <IconButton

@@ -1,0 +1,222 @@
+import { beforeAll, describe, expect, test } from 'vitest'
+import { serve, startDemo, startDsh, tabsOf } from '../support/index.js'
+import { buttonOf, centreInPicture, clickInPicture, openPanel, panelOf, pictureColour, tabAt, visit } from './support.js'
+
+const BIG = '<style>body > * { display: block; min-width: 300px; min-height: 50px; margin: 20px; font-size: 30px }</style>'
+
+let dsh
+let site
+let chat
+let ui
+
+const open = (html) => visit(ui, chat, site.page(BIG + html))
+const valueIn = (tab, selector) => () => tab.evaluate(`document.querySelector('${selector}').value`)
+
+/** Types as a Chinese input method does: pinyin is composed, then replaced by the characters. */
+async function compose(page, pinyin, characters) {
+  const input = await page.context().newCDPSession(page)
+  for (let length = 1; length <= pinyin.length; length++) {
+    await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Process', windowsVirtualKeyCode: 229 })
+    await input.send('Input.imeSetComposition', { text: pinyin.slice(0, length), selectionStart: length, selectionEnd: length })
+  }
+  await input.send('Input.insertText', { text: characters })
+}
+
+beforeAll(async () => {
+  ;[dsh, site] = await Promise.all([startDsh(), serve({})])
+  chat = await (await dsh.workspace()).chat()
+})
+
+test.each([2, 1])('a person signs in and orders in Chinese through the picture alone, at density %i', async (density) => {
+  await ui?.close()
+  ui = await openPanel(dsh, chat, { deviceScaleFactor: density, permissions: ['clipboard-read', 'clipboard-write'] })
+  const demo = await startDemo()
+  const login = demo.url('/login?next=/orders/new')
+  const tab = await visit(ui, chat, login)
+  await clickInPicture(ui, tab, '[name=username]')
+  await compose(ui, 'dianyuan', '店员')
+  await ui.keyboard.press('Tab')
+  await ui.keyboard.type(demo.password)
+  await ui.keyboard.press('Enter')
+
+  await tabAt(chat, demo.url('/orders/new'))
+  await clickInPicture(ui, tab, '[name=customer]')
+  await compose(ui, 'zhangsan', '张三')
+  await ui.keyboard.insertText('，')
+  await ui.keyboard.type('No. 7')
+  await clickInPicture(ui, tab, 'select')
+  await ui.getByRole('option', { name: '龙井茶' }).click()
+  await clickInPicture(ui, tab, '[name=address]')
+  await compose(ui, 'hangzhou', '杭州')
+  await clickInPicture(ui, tab, '[type=date]')
+  await ui.getByLabel('Value', { exact: true }).fill('2031-05-06')
+  await buttonOf(ui, 'OK').click()
+  await expect.poll(valueIn(tab, '[type=date]')).toBe('2031-05-06')
+  await clickInPicture(ui, tab, 'main button')
+
+  await expect.poll(() => demo.orders.at(-1)).toMatchObject({ createdBy: '店员', customer: '张三，No. 7', product: '龙井茶', address: '杭州' })
+  const canvas = ui.locator('.wb-picture canvas')
+  const ratio = await canvas.evaluate((element) => element.width / element.getBoundingClientRect().width)
+  expect(ratio).toBeCloseTo(density, 2)
+
+  if (density === 1) return
+  await buttonOf(ui, 'Enlarge the view').click()
+  // More pixels than the browser's window has.
+  await expect.poll(() => canvas.evaluate((element) => element.width)).toBeGreaterThan(2400)
+  await clickInPicture(ui, tab, 'a[href="/orders/new"]')
+  await tabAt(chat, demo.url('/orders/new'))
+  await buttonOf(ui, 'Restore the view').click()
+  await expect.poll(() => canvas.evaluate((element) => element.width)).toBeLessThan(1280)
+})
+
+describe('the mouse', () => {
+  test('clicks, double-clicks, right-clicks and scrolls', async () => {
+    const tab = await open(`<button>Go</button><div style="height: 3000px"></div><script>seen = []
+      for (const type of ['click', 'dblclick', 'contextmenu']) addEventListener(type, (event) => {
+        event.preventDefault(); seen.push(type + ' ' + event.target.localName + (event.isTrusted ? '' : ' fake')) })</script>`)
+    await clickInPicture(ui, tab, 'button', { clickCount: 2 })
+    await clickInPicture(ui, tab, 'button', { button: 'right' })
+    await ui.mouse.wheel(0, 400)
+    await expect.poll(() => tab.evaluate('scrollY')).toBe(400)
+    expect(await tab.evaluate('seen')).toEqual(['click button', 'click button', 'dblclick button', 'contextmenu button'])
+  })
+
+  test('drags a slider, also past the edge of the picture, and drags and drops', async () => {
+    const tab = await open(`<input type="range" value="50"><p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</p>
+      <div ondragover="return false" ondrop="dropped = event.dataTransfer.getData('text/plain')">Bin</div>`)
+    const drag = async (from, to) => {
+      await ui.mouse.move(...from)
+      await ui.mouse.down()
+      await ui.mouse.move(...to, { steps: 8 })
+    }
+    const thumb = await centreInPicture(ui, tab, 'input')
+    await drag(thumb, [thumb[0] - 300, thumb[1]])
+    await ui.mouse.up()
+    await expect.poll(valueIn(tab, 'input')).toBe('0')
+
+    await drag(await centreInPicture(ui, tab, 'p'), await centreInPicture(ui, tab, 'div'))
+    await ui.mouse.up()
+    await expect.poll(() => tab.evaluate('window.dropped')).toBe('card')
+  })
+
+  test('follows a pop-up that it opens, and returns when that closes', async () => {
+    const popup = site.page('<body bgcolor="blue" onclick="window.close()" style="height: 100vh">')
+    const tab = await open(`<body bgcolor="red"><button onclick="window.open('${popup}')">Open</button>`)
+    await clickInPicture(ui, tab, 'button')
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+    await ui.locator('.wb-surface').click()
+    await expect.poll(() => pictureColour(ui)).toBe('red')
+  })
+})
+
+describe('the keyboard', () => {
+  test('selects, copies, cuts, pastes and undoes, and never copies a password', async () => {
+    const clipboard = () => ui.evaluate(() => navigator.clipboard.readText())
+    const tab = await open('<input id="a" value="你好 world"><textarea></textarea><input type="password" value="hunter2">')
+    await clickInPicture(ui, tab, '#a')
+    await ui.keyboard.press('ControlOrMeta+a')
+    await ui.keyboard.press('ControlOrMeta+x')
+    await expect.poll(clipboard).toBe('你好 world')
+    expect(await valueIn(tab, '#a')()).toBe('')
+    await ui.keyboard.press('ControlOrMeta+z')
+    await expect.poll(valueIn(tab, '#a')).toBe('你好 world')
+
+    await clickInPicture(ui, tab, '[type=password]')
+    await ui.keyboard.press('ControlOrMeta+a')
+    await ui.keyboard.press('ControlOrMeta+c')
+    await ui.keyboard.press('Backspace')
+    await expect.poll(valueIn(tab, '[type=password]')).toBe('')
+    await ui.keyboard.press('Shift+Tab')
+    await ui.keyboard.press('ControlOrMeta+v')
+    await ui.keyboard.press('Enter')
+    await expect.poll(valueIn(tab, 'textarea')).toBe('你好 world\n')
+    await ui.keyboard.type('x')
+    await ui.keyboard.press('Shift+Home')
+    await ui.keyboard.press('ControlOrMeta+c')
+    await expect.poll(clipboard).toBe('x')
+  })
+
+  test('refuses a paste past the limit, and F6 leaves the picture', async () => {
+    const tab = await open('<textarea></textarea>')
+    await clickInPicture(ui, tab, 'textarea')
+    await ui.evaluate(() => navigator.clipboard.writeText('x'.repeat(150_001)))
+    await ui.keyboard.press('ControlOrMeta+v')
+    await ui.getByText('At most 150000 characters').waitFor()
+    await ui.keyboard.press('F6')
+    expect(await ui.evaluate(() => document.activeElement.ariaLabel)).toBe('Address')
+    expect(await valueIn(tab, 'textarea')()).toBe('')
+  })
+})
+
+describe('what Chrome leaves out of the picture', () => {
+  test('a list in a frame from another site is answered in the panel, by keyboard too', async () => {
+    const framed = new URL(site.page(`<body style="margin: 0"><select style="width: 400px; height: 200px" onchange="parent.postMessage(this.value, '*')">
+      <option>One</option><option hidden>Gone</option><option disabled>Two</option><optgroup label="More"><option value="3">&lt;b>Three</option><option value="4">Four</option></select>
+      <script>onload = () => requestAnimationFrame(() => parent.postMessage('ready', '*'))</script>`))
+    const tab = await open(`<script>got = []; onmessage = (event) => got.push(event.data)</script>
+      <iframe style="margin: 200px; width: 400px; height: 200px" src="${site.crossUrl(framed.pathname)}"></iframe>`)
+    await expect.poll(() => tab.evaluate('got')).toEqual(['ready'])
+    await clickInPicture(ui, tab, 'iframe')
+    await expect.poll(() => ui.getByRole('option').allTextContents()).toEqual(['One', 'Two', '<b>Three', 'Four'])
+    await ui.keyboard.press('ArrowDown')
+    await ui.keyboard.press('Enter')
+    await ui.getByRole('listbox').waitFor({ state: 'detached' })
+    await ui.keyboard.press('Space')
+    await ui.getByRole('option', { name: 'Four' }).click()
+    await expect.poll(() => tab.evaluate('got')).toEqual(['ready', '3', '4'])
+  })
+
+  test('dialogs are answered in the panel', async () => {
+    const tab = await open(`<button onclick="answers = [confirm('<i>Sure?</i>'), prompt('Name?', 'x')]">Ask</button>`)
+    await clickInPicture(ui, tab, 'button')
+    const dialog = panelOf(ui).getByRole('alertdialog')
+    await dialog.getByText('<i>Sure?</i>').waitFor()
+    await buttonOf(dialog, 'Cancel').click()
+    await dialog.getByRole('textbox').fill('李四')
+    await buttonOf(dialog, 'OK').click()
+    await expect.poll(() => tab.evaluate('window.answers')).toEqual([false, '李四'])
+  })
+
+  test('a file chosen on the viewer’s machine reaches the server', async () => {
+    const tab = await open(`<form method="post" action="/upload" enctype="multipart/form-data">
+      <input type="file" name="file" accept=".txt" hidden onchange="form.submit()"></form><button onclick="document.forms[0].file.click()">Attach</button>`)
+    await clickInPicture(ui, tab, 'button')
+    const [chooser] = await Promise.all([ui.waitForEvent('filechooser'), buttonOf(ui, 'Choose a file').click()])
+    expect(await chooser.element().getAttribute('accept')).toBe('.txt')
+    await chooser.setFiles({ name: '报价 单.txt', mimeType: 'text/plain', buffer: Buffer.from('四十二') })
+    await expect.poll(() => site.requests.find(({ path }) => path === '/upload')?.body).toMatch(/filename="报价 单.txt".*四十二/s)
+  })
+})
+
+describe('the address bar', () => {
+  test('goes back and forward, reloads and opens a tab', async () => {
+    await open('<body bgcolor="red">')
+    const second = site.page('<body bgcolor="blue">')
+    await visit(ui, chat, second)
+    await buttonOf(ui, 'Back').click()
+    await expect.poll(() => pictureColour(ui)).toBe('red')
+    await buttonOf(ui, 'Forward').click()
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+    await expect.poll(() => buttonOf(ui, 'Forward').isDisabled()).toBe(true)
+    const loads = () => site.requests.filter(({ path }) => second.endsWith(path)).length
+    const before = loads()
+    await buttonOf(ui, 'Reload').click()
+    await expect.poll(loads).toBe(before + 1)
+
+    await ui.locator('.wb-toolbar').getByRole('button', { name: 'New tab' }).click()
+    await expect.poll(() => ui.getByRole('textbox', { name: 'Address' }).inputValue()).toBe('')
+    await ui.keyboard.type(site.page('<body bgcolor="lime">').replace('http://', ''))
+    await ui.keyboard.press('Enter')
+    await expect.poll(() => pictureColour(ui)).toBe('green')
+    expect((await tabsOf(chat)).map(({ url }) => url)).toContain(second)
+  })
+
+  test('takes only web addresses', async () => {
+    const tab = await open('<title>Still here</title>')
+    const address = ui.getByRole('textbox', { name: 'Address' })
+    await address.fill('javascript:void(document.title = "ran")')
+    await address.press('Enter')
+    await ui.getByText('Enter an http or https address.').waitFor()
+    expect(await tab.evaluate('document.title')).toBe('Still here')
+  })
+})
