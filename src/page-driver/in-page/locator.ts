@@ -2,9 +2,9 @@
 import type { Locator } from '../types.ts'
 import { dialogAround, dialogTitle } from './layers.ts'
 import type { Matches } from './messages.ts'
-import { hintOf, nearbyLabel } from './names.ts'
+import { hintOf, nameOf, nearbyLabel } from './names.ts'
 import { type Control, controlOf } from './registry.ts'
-import { isField } from './roles.ts'
+import { FIELDS, isField, roleOf } from './roles.ts'
 import { type Cell, rowCellsOf } from './row-cells.ts'
 import { allControls, listed, namesakes, plainTexts } from './search.ts'
 import { sectionOf } from './surroundings.ts'
@@ -15,6 +15,7 @@ import { hasUnprobedHosts, rootOf } from './tree.ts'
 const IN_DIALOG = 'dialog'
 /** One word with three digits or more, but no amount, date or time. */
 const RECORD_ID = /^(?![\d/.-]*[/.-][\d/.-]*$)(?=(\D*\d){3})[\p{L}\p{N}#_/.-]+$/u
+const MAX_FIELDS = 60
 const COUNT = /(?<![\w-])\d{1,2}(?![\w-])/
 /** Menus and lists float, so the heading before them is chance. */
 const HAS_NO_SECTION = /^(link|option|menuitem\w*|tab|treeitem|text)$/
@@ -30,6 +31,14 @@ function spelt({ text, column }: Cell): string {
   return column ? `${column}: ${text}` : text
 }
 
+/** A button is known by the fields of its form, whatever the page is titled. */
+function formFieldsOf({ element, role }: Control): string[] {
+  const form = role === 'button' ? (element as HTMLButtonElement).form : undefined
+  const fields = [...(form?.querySelectorAll(FIELDS) ?? [])].slice(0, MAX_FIELDS).filter((field) => field.checkVisibility())
+  const labels = fields.filter((field) => field !== element).map((field) => nameOf(field, roleOf(field) ?? ''))
+  return labels.filter(Boolean).map((label) => `form: ${label}`)
+}
+
 /** What surrounds a control, the most telling first. */
 function contextOf(control: Control): string[] {
   const { element, role, name } = control
@@ -41,7 +50,7 @@ function contextOf(control: Control): string[] {
     sectionOf(element),
     clean(element.getAttribute('title')),
   ]
-  return [...cells.map(spelt), ...own, ...outer, ...cells.map((cell) => cell.text)].filter(Boolean)
+  return [...cells.map(spelt), ...own, ...outer, ...formFieldsOf(control), ...cells.map((cell) => cell.text)].filter(Boolean)
 }
 
 function isWithin(control: Control, texts: string[]): boolean {
@@ -85,12 +94,15 @@ function rowNameOf(control: Control, peers: Control[]): string[] {
   return (isKey ? [first] : [first, ...steady.slice(1, 2)]).map(spelt)
 }
 
-/** The dialog or, on a page of several, the section: if this "Submit" goes, another must not take its place. */
-function placeOf({ element, role }: Control, hasRow: boolean): string[] {
+/** The dialog, the form or, on a page of several, the section: if this "Submit" goes, another must not take its place. */
+function placeOf(control: Control, hasRow: boolean): string[] {
+  const { element, role } = control
   const dialog = dialogAround(element)
   const steady = (title: string): string[] => (title === '' || COUNT.test(title) ? [] : [title])
   if (dialog) return [IN_DIALOG, ...steady(dialogTitle(dialog))]
   if (hasRow || HAS_NO_SECTION.test(role)) return []
+  const [field] = formFieldsOf(control).flatMap(steady)
+  if (field) return [field]
   const section = sectionOf(element)
   const titles = [...rootOf(element).querySelectorAll('h2, h3, h4, h5, h6, legend')]
   const own = titles.find((title) => clean(title.textContent) === section)
