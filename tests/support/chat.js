@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events'
 import { reportProblem } from './cleanup.js'
 
 const PREFIX = 'workspace_browser_'
+const HEARING_MS = 40_000
 let calls = 0
 
 const textOf = (content) => (typeof content === 'string' ? content : content.map((part) => part.text ?? '').join(''))
@@ -75,7 +76,9 @@ export class Chat {
 
   /** Waits until it is the model's move, and gives all the text that it has, the system prompt included. */
   async heard() {
-    await this.#until(() => this.#step)
+    await this.#until(() => this.#step, AbortSignal.timeout(HEARING_MS)).catch((cause) => {
+      throw new Error(`The model was sent nothing. Last in the log: ${JSON.stringify(this.events.at(-1))}`, { cause })
+    })
     return this.#step.request.messages.map((message) => textOf(message.content ?? '')).join('\n')
   }
 
@@ -155,10 +158,10 @@ export class Chat {
     return results.flatMap((event) => event.data.message.content).find((block) => block.toolCallId === callId)
   }
 
-  async #until(condition) {
+  async #until(condition, signal) {
     while (!condition()) {
       if (this.#dsh.exitCode !== undefined) throw new Error(`DSH has ended:\n${this.#dsh.output()}`)
-      await once(this.#changes, 'change')
+      await once(this.#changes, 'change', { signal })
     }
   }
 }
