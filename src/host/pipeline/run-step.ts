@@ -26,6 +26,7 @@ export async function runStep(
     const { tool, args } = checkStep(caller, step)
     const { result, draft } = await conversation.whileBusy(async () => {
       if (tool.kind === 'page') return runInPage(tool, { ...step, args }, caller, { observe, record })
+      const url = conversation.tab?.url ?? ''
       const result = await tool.run(args, {
         caller,
         observe,
@@ -33,7 +34,7 @@ export async function runStep(
         runStep: (inner, options) => runStep(caller, inner, { record, ...options }),
       })
       const draft =
-        tool.recorded && record ? await draftOf({ tool: tool.name, args }, conversation.tab?.url ?? '', {}) : undefined
+        tool.recorded && record ? await draftOf({ tool: tool.name, args }, url, {}) : undefined
       return { result, draft }
     })
     return draft ? numbered(result, conversation.record({ ...draft, endUrl: conversation.tab?.url ?? '' })) : result

@@ -6,7 +6,7 @@ import { splitCell } from './templates.ts'
 type Candidate = RecordingProgress['candidates'][number]
 
 /** Controls whose name is one choice among several. */
-const CHOICES = /^(option|radio|treeitem|menuitemradio|menuitemcheckbox|row|cell|gridcell|text)$/
+const CHOICES = /^(option|clickable|radio|treeitem|menuitemradio|menuitemcheckbox|row|cell|gridcell|text)$/
 
 function typedValue({ tool, args: { text }, target, secret }: RecordedAction): Candidate[] {
   const isValue = typeof text === 'string' && !secret && !/^(true|false)$/.test(text)

@@ -21,7 +21,7 @@ export function stepOf(workspace: Workspace, action: RecordedAction): SkillStep 
     textsOf(step).some((text) => workspace.part(Secrets).mask(text).includes(HIDDEN))
   const handoff = (reason: string): SkillStep => ({ tool: 'handoff', args: { reason } })
   const { tool, target, to } = action
-  const args = tool === 'select_tab' ? { url: action.url } : keptArguments(action)
+  const args = tool === 'select_tab' ? { url: action.endUrl } : keptArguments(action)
 
   if (opensPage(action) && holdsSecret({ tool, args })) return handoff(words.openSecretAddress)
   if (action.secret || ((tool === 'type' || tool === 'dialog') && holdsSecret({ tool, args }))) {
@@ -51,6 +51,7 @@ function chosenByParams(
   typedLater: string[],
 ): Locator | undefined {
   const cells = row
+    .filter((cell) => cell !== target.name)
     .map((cell) => ({ cell, text: templates.paramOf(cell) ? cell : splitCell(cell).text }))
     // A short value that is about to be typed, such as a new quantity, is in the row by chance.
     .filter(({ text }) => !(isCommonplace(text) && typedLater.includes(text)))
@@ -74,21 +75,19 @@ function withoutTitlesOf(chosenTexts: string[], templates: Templates, target: Lo
   return { ...target, within: target.within?.filter(stays) }
 }
 
-/** A closed tab is noted with the page that is current afterwards. Closing one in the background is no part of a task. */
-function withClosedPages(actions: RecordedAction[]): RecordedAction[] {
-  return actions.flatMap((action, index) => {
-    if (action.tool !== 'close_tab') return [action]
-    const url = actions[index - 1]?.endUrl
-    return url && (action.args.tab === undefined || url !== action.endUrl) ? [{ ...action, url }] : []
-  })
+/** Closing a tab other than the current one is no part of a task. */
+function isTidying({ tool, args, url, endUrl }: RecordedAction): boolean {
+  return tool === 'close_tab' && args.tab !== undefined && url === endUrl
 }
 
 /** A skill starts from an address, so that it runs whatever the tab shows. */
 function withOpening(actions: RecordedAction[]): RecordedAction[] {
   const [first] = actions
   if (!first || opensPage(first)) return actions
-  const opening = { number: first.number, tool: 'navigate', args: { url: first.url }, url: '', endUrl: first.url }
-  return [opening, ...(first.tool === 'select_tab' ? actions.slice(1) : actions)]
+  // A handoff may have come before there was a tab.
+  const url = first.tool === 'select_tab' ? first.endUrl : first.url || first.endUrl
+  const opening = { number: first.number, tool: 'navigate', args: { url }, url: '', endUrl: url }
+  return [opening, ...actions.slice(url === first.url && first.tool !== 'select_tab' ? 0 : 1)]
 }
 
 /** A card's fields, or a code that is split over several boxes, need the person once. */
@@ -100,7 +99,7 @@ function addStep(steps: SkillStep[], step: SkillStep): void {
 
 /** Turns what was done once into steps, with a placeholder wherever one of `values` was used. */
 export function compileSteps(workspace: Workspace, recorded: RecordedAction[], values: ParamValues): SkillStep[] {
-  const actions = withOpening(withClosedPages(recorded))
+  const actions = withOpening(recorded.filter((action) => !isTidying(action)))
   const templates = new Templates(values, typedIn(actions))
   const trail = new PageTrail(templates)
   const steps: SkillStep[] = []

@@ -220,7 +220,8 @@ export class Recorder {
   }
 
   #add(tool: string, args: RecordedAction['args']): RecordedAction {
-    const action = { number: this.actions.length + 1, tool, args, url: this.#tab?.url ?? '', endUrl: '' }
+    const url = this.#tab?.url ?? ''
+    const action = { number: this.actions.length + 1, tool, args, url, endUrl: url }
     this.actions.push(action)
     return action
   }

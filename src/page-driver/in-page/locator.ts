@@ -34,7 +34,9 @@ function spelt({ text, column }: Cell): string {
 /** A button is known by the fields of its form, whatever the page is titled. */
 function formFieldsOf({ element, role }: Control): string[] {
   const form = role === 'button' ? (element as HTMLButtonElement).form : undefined
-  const fields = [...(form?.querySelectorAll(FIELDS) ?? [])].slice(0, MAX_FIELDS).filter((field) => field.checkVisibility())
+  const fields = [...(form?.querySelectorAll(FIELDS) ?? [])]
+    .slice(0, MAX_FIELDS)
+    .filter((field) => field.checkVisibility())
   const labels = fields.filter((field) => field !== element).map((field) => nameOf(field, roleOf(field) ?? ''))
   return labels.filter(Boolean).map((label) => `form: ${label}`)
 }
@@ -50,7 +52,9 @@ function contextOf(control: Control): string[] {
     sectionOf(element),
     clean(element.getAttribute('title')),
   ]
-  return [...cells.map(spelt), ...own, ...outer, ...formFieldsOf(control), ...cells.map((cell) => cell.text)].filter(Boolean)
+  return [...cells.map(spelt), ...own, ...outer, ...formFieldsOf(control), ...cells.map((cell) => cell.text)].filter(
+    Boolean,
+  )
 }
 
 function isWithin(control: Control, texts: string[]): boolean {
@@ -90,7 +94,8 @@ function rowNameOf(control: Control, peers: Control[]): string[] {
   const id = steady.slice(0, 2).find(({ text }) => RECORD_ID.test(text))
   if (id) return [spelt(id)]
   const firsts = [control, ...peers.slice(0, 20)].map((each) => steadyCellsOf(each)[0]?.text)
-  const isKey = peers.length > 0 && new Set(firsts).size === firsts.length
+  const isKey =
+    first.text === sectionOf(control.element) || (peers.length > 0 && new Set(firsts).size === firsts.length)
   return (isKey ? [first] : [first, ...steady.slice(1, 2)]).map(spelt)
 }
 
