@@ -89,7 +89,8 @@ export function focus(id: number, box = 0): boolean {
   const own = elementOf(id)
   const element = (box > 0 ? boxesFrom(own as HTMLInputElement)[box] : own) as HTMLElement | undefined
   if (!element) return false
-  if (!holds(element, focusedElement())) element.focus({ preventScroll: true })
+  // A frame's body counts as focused even while the focus is outside the frame.
+  if (element === document.body || !holds(element, focusedElement())) element.focus({ preventScroll: true })
   return holds(element, focusedElement()) || (element === document.body && document.designMode === 'on')
 }
 
@@ -151,8 +152,9 @@ export function selectOptions(id: number, text: string): { chosen: string } | { 
   }
   select.focus({ preventScroll: true })
   for (const option of select.options) option.selected = chosen.includes(option)
+  const labels = fieldValue(select)
   announce(select)
-  return { chosen: fieldValue(select) }
+  return { chosen: labels }
 }
 
 let offeredBefore = new WeakSet<Element>()

@@ -30,8 +30,8 @@ function mainScroller(axis: Axis): Element | undefined {
   const pane = largestPane(axis)
   const page = pageScrolls(axis) ? (document.scrollingElement as Element) : undefined
   if (!page || !pane) return page ?? pane
-  const fillsScreen = visibleArea(pane) > (innerWidth * innerHeight) / 2
-  return fillsScreen && scrollRange(page, axis) < innerHeight / 4 ? pane : page
+  const barelyScrolls = scrollRange(page, axis) < innerHeight / 8
+  return barelyScrolls && visibleArea(pane) > (innerWidth * innerHeight) / 4 ? pane : page
 }
 
 function largestPane(axis: Axis): Element | undefined {

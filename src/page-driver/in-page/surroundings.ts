@@ -14,6 +14,9 @@ const MAX_TEXT = 80
 const NO_ROW_TEXT = new Set(['button', 'select', 'textarea', 'svg', 'ul', 'ol', 'table'])
 const ITEM_ROLES = /^(listitem|option|treeitem|article)$/
 
+/** Elements that have been seen to hold rows. */
+const lists = new WeakSet<ParentNode>()
+
 export interface Row {
   element: Element
   /** Its pieces of text in order, without the control's own, button labels or nested lists. */
@@ -40,8 +43,14 @@ function declaresRow(element: Element): boolean {
 function isRepeated(node: Element, control: Element, role: string): boolean {
   const siblings = [node.nextElementSibling, node.previousElementSibling].filter((sibling) => sibling !== null)
   // A list that has shrunk to one entry still recycles it.
-  if (siblings.length === 0) return !isField(control, role) && /(^|[-_])(row|item)$/.test(node.classList[0] ?? '')
-  return siblings.some((sibling) => sibling.localName === node.localName && holdsTwin(sibling, node, control, role))
+  const list = node.parentNode as ParentNode
+  if (siblings.length === 0)
+    return lists.has(list) || (!isField(control, role) && /(^|[-_])(row|item)$/.test(node.classList[0] ?? ''))
+  const repeated = siblings.some(
+    (sibling) => sibling.localName === node.localName && holdsTwin(sibling, node, control, role),
+  )
+  if (repeated) lists.add(list)
+  return repeated
 }
 
 function holdsTwin(sibling: Element, node: Element, control: Element, role: string): boolean {
