@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers'
 import { Orders, readOrder } from './orders.js'
 import { loginPage, notFoundPage, orderFormPage, ordersPage } from './pages.js'
 
-export const USERS = ['admin', 'clerk']
+export const USERS = ['admin', 'clerk', '店员']
 export const PASSWORD = 'open-sesame'
 const NOTICES = ['created', 'saved', 'deleted']
 const stylesheet = readFileSync(new URL('style.css', import.meta.url))
@@ -20,13 +20,14 @@ const redirect = (location, headers) => ({ status: 303, headers: { location, ...
 
 // A session cookie, with no expiry. It holds the name itself so that a sign-in outlasts a restart of the demo.
 const sessionCookie = (value) => ({ 'set-cookie': `demo_user=${value}; Path=/; HttpOnly; SameSite=Lax` })
-const userOf = (cookies = '') => USERS.find((user) => cookies.split('; ').includes(`demo_user=${user}`))
+const userOf = (cookies = '') =>
+  USERS.find((user) => cookies.split('; ').includes(`demo_user=${encodeURIComponent(user)}`))
 
 function signIn({ form, query }) {
   const wanted = (form ?? query).get('next') ?? ''
   const next = /^\/orders[!-~]*$/.test(wanted) ? wanted : '/orders'
   if (USERS.includes(form?.get('username')) && form.get('password') === PASSWORD) {
-    return redirect(next, sessionCookie(form.get('username')))
+    return redirect(next, sessionCookie(encodeURIComponent(form.get('username'))))
   }
   return page(loginPage({ users: USERS, password: PASSWORD, next, failed: form !== undefined }))
 }
