@@ -1,5 +1,5 @@
 // Builds lib/: the host module, the client module and the scripts that run inside pages.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -46,5 +46,4 @@ const inPage = readdirSync(join(root, 'src'), { recursive: true })
     banner: { js: generated },
   }))
 
-const targets = [host, client, ...inPage].filter((target) => existsSync(join(root, target.entryPoints[0])))
-await Promise.all(targets.map((target) => build({ ...common, ...target })))
+await Promise.all([host, client, ...inPage].map((target) => build({ ...common, ...target })))
