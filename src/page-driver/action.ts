@@ -22,6 +22,8 @@ export class Action {
   choseFile = false
   /** Its purpose is to bring another part of the page into view. */
   scrolls = false
+  /** The page looks as it did before. */
+  changedNothing = false
   /** Set once anything has been sent to the page. */
   started = false
   readonly #tracking: Tracking

@@ -3,7 +3,7 @@ import { type Line, REF_MARK } from './in-page/messages.ts'
 /** The default 8,000 characters come to 2,500 tokens at most, also in Chinese, where a character is about a token. */
 const TOKENS_PER_CHAR = 0.29
 const REF = { chars: 7, tokens: 3 }
-const RUNS = /[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|\d{1,3}|[!-/:-@[-`{-~]{1,2}|[À-ӿ]{1,2}|\S/g
+const RUNS = /[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| (?=\d)|\d{1,3}|[!-/:-@[-`{-~]{1,2}|[À-ӿ]{1,2}|\S/g
 
 /** Counts what a result may still hold, in characters and in estimated tokens. */
 export class Budget {

@@ -30,6 +30,8 @@ export async function changesBetween(before: Look, after: Look): Promise<Changes
     const [above, line] = [after.lines[index - 1], after.lines[index] as SeenLine]
     const bare = line.ids.length === 0 && !line.heading && line.text.length < NEEDS_CONTEXT && !isAdded.has(index + 1)
     if (!bare || !above || isAdded.has(index - 1) || above.text.length > 120 || found.added.length > 20) return line
+    // A toast is added at the end of the page, and has nothing to do with what comes before it.
+    if (index === after.lines.length - 1 && !above.text.startsWith('textbox')) return line
     context.add(above)
     return [above, line]
   })

@@ -61,6 +61,12 @@ export class PageLog {
     return [...new Set(problems.sort((a, b) => a.number - b.number).map(({ text }) => text))]
   }
 
+  /** Answered requests that were meant to change something. */
+  writesSince(number: number): string[] {
+    const writes = this.#entries.network.filter((entry) => entry.number > number && !entry.problem && !entry.incidental)
+    return writes.map(({ text }) => text).filter((text) => /^(POST|PUT|PATCH|DELETE) /.test(text))
+  }
+
   openSince(number: number): OpenRequest[] {
     return [...this.#open.values()].filter((open) => open.number > number && !open.poll && CONSEQUENTIAL.has(open.type))
   }

@@ -86,9 +86,8 @@ export class Sight {
     const mostlyNew = after.lines.length > 10 && changes.added.length > after.lines.length * (1 - UNCHANGED_SHARE)
     const lines = mostlyNew ? undefined : renderChanges(driver, changes, room)
     if (!lines) return undefined
-    return notices.length + lines.length === 0
-      ? ['Nothing changed on the page.']
-      : [{ page: [...notices, ...lines].join('\n') }]
+    action.changedNothing = notices.length + lines.length === 0
+    return action.changedNothing ? ['Nothing changed on the page.'] : [{ page: [...notices, ...lines].join('\n') }]
   }
 }
 

@@ -297,3 +297,38 @@ describe('drag', () => {
     expect(await hits()).toEqual(['card to done'])
   })
 })
+
+describe('a ref does not pass to a namesake', () => {
+  const popover = `<p><button onclick="ask('Keep the draft?')">First</button> <button onclick="ask('Drop the order?')">Second</button></p>
+    <div id="box" style="position:absolute;top:80px;z-index:1"></div>
+    <script>const ask = (question) => { box.innerHTML = '<p>' + question + '</p><button onclick="hit(box.firstChild.textContent)">OK</button>' }</script>`
+
+  test('under another question', async () => {
+    await open(popover)
+    const ok = refOf(await call('click', { name: 'First' }), '"OK"')
+    await call('click', { name: 'Second' })
+    expect(await fail('click', { ref: ok })).toMatch(/^ref-stale:/)
+    expect(await hits()).toEqual([])
+  })
+
+  test('that comes after the page was seen without it', async () => {
+    await open(popover)
+    const ok = refOf(await call('click', { name: 'First' }), '"OK"')
+    await read(`box.innerHTML = ''`)
+    await call('snapshot')
+    await call('click', { name: 'First' })
+    expect(await fail('click', { ref: ok })).toMatch(/^ref-stale:/)
+  })
+
+  test('in a clickable row that was recycled', async () => {
+    const text = await open(`<table><tr onclick="hit(this.textContent)"><td>Alice<td>3</tr></table>`)
+    await read(`$('td').firstChild.data = 'Bob'`)
+    expect(await fail('click', { ref: refOf(text, 'row') })).toMatch(/^ref-stale:/)
+    expect(await hits()).toEqual([])
+  })
+})
+
+test('a click that shows nothing says what it sent', async () => {
+  await open(`<button onclick="fetch('/slow?ms=1', { method: 'POST' })">Keep</button>`)
+  expect(await call('click', { name: 'Keep' })).toMatch(/sent: POST \S+\/slow\?ms=1 200/)
+})

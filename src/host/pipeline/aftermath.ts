@@ -16,7 +16,10 @@ export function aftermathOf(workspace: Workspace, action: Action): Part[] {
   const problems = driver.log.problemsSince(action.logNumber)
   const listed = problems.slice(0, action.navigated ? 2 : MAX_PROBLEMS)
   const more = problems.length - listed.length
+  // Without this a save that shows nothing would be taken for a miss, and done twice.
+  const sent = action.changedNothing && action.started ? driver.log.writesSince(action.logNumber).slice(0, 2) : []
   return [
+    { page: sent.map((request) => `sent: ${brief(request)}`).join('\n') },
     { page: listed.map((problem) => `! ${brief(problem)}`).join('\n') },
     { page: blocked.map((url) => `blocked: ${url}`).join('\n') },
     { page: settled.busy ? `pending: ${brief(settled.busy)}` : '' },

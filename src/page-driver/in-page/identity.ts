@@ -1,5 +1,5 @@
 /** What a control means, so that a node that the page has reused for something else is not taken for the old one. */
-import { isField } from './roles.ts'
+
 import { questionOf, rowOf, sectionOf } from './surroundings.ts'
 
 export interface Identity {
@@ -19,7 +19,7 @@ const MEASURE = /[+-]?\d[\d,]*(\.\d+%?|%|(:\d\d)+|\s?(s|sec|seconds?|m|min|minut
 export function identify(element: Element, role: string, name: string): Identity {
   const address = role === 'link' ? (element.getAttribute('href') ?? '') : ''
   const href = /^(#?$|#!$|javascript:)/i.test(address) ? '' : address
-  const context = rowOf(element, role, href !== '')?.texts ?? (isField(element, role) ? [] : questionOf(element))
+  const context = rowOf(element, role, href !== '')?.texts ?? (href ? [] : questionOf(element, role))
   return { role, name, href, context, place: href ? '' : `${location.href}\n${sectionOf(element)}` }
 }
 

@@ -64,13 +64,15 @@ export function dialogTitle(dialog: Element): string {
 }
 
 /** A dialog, or a small floating box such as a pop-over that asks "Delete this?". */
+export function isLayer(element: Element): boolean {
+  if (isDialog(element)) return true
+  if (!isPlaced(element) && !element.matches(':popover-open, [role=tooltip]')) return false
+  const { width, height } = element.getBoundingClientRect()
+  return width < innerWidth * 0.7 && height < innerHeight * 0.7
+}
+
 export function layerAround(element: Element): Element | undefined {
-  const floats = (node: Element): boolean => {
-    if (node === element || !(isPlaced(node) || node.matches(':popover-open, [role=tooltip]'))) return false
-    const { width, height } = node.getBoundingClientRect()
-    return width < innerWidth * 0.7 && height < innerHeight * 0.7
-  }
-  return closest(element, (node) => isDialog(node) || floats(node))
+  return closest(element, (node) => (node === element ? isDialog(node) : isLayer(node)))
 }
 
 /** Elements that are on screen whatever the boxes of their ancestors say, such as a fixed banner in the footer. */

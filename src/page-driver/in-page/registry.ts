@@ -13,8 +13,8 @@ export interface Control {
 export interface Entry {
   node: WeakRef<Node>
   identity?: Identity
-  /** A walk saw another control just like it, so it can never be followed to a new element. */
-  twinned?: boolean
+  /** It is never followed to a new element: a walk saw another just like it, or saw the page without it. */
+  heirless?: boolean
 }
 
 const MAX_ENTRIES = 400_000
@@ -22,6 +22,7 @@ const entries = new Map<number, Entry>()
 const anchorIds = new WeakMap<Node, number>()
 const controlIds = new WeakMap<Element, number>()
 const lastWithFingerprint = new Map<string, number>()
+const present = new Set<number>()
 let lastId = 0
 let nextSweep = 20_000
 
@@ -79,18 +80,32 @@ export function controlIdsOf(controls: Control[], mayInherit: boolean): number[]
   const prints = identities.map(fingerprint)
   const counts = new Map<string, number>()
   for (const print of prints) counts.set(print, (counts.get(print) ?? 0) + 1)
-  return controls.map(({ element }, index) => {
+  const ids = controls.map(({ element }, index) => {
     const identity = identities[index] as Identity
     const print = prints[index] as string
     const twinned = counts.get(print) !== 1
     const id = keptId(element, identity) ?? (twinned || !mayInherit ? undefined : inheritedId(element, print))
     const final = id ?? add({ node: new WeakRef(element), identity })
     const entry = entries.get(final) as Entry
-    entry.twinned ||= twinned
+    entry.heirless ||= twinned
     controlIds.set(element, final)
     lastWithFingerprint.set(print, final)
+    present.add(final)
     return final
   })
+  if (mayInherit) closeAbsentees()
+  return ids
+}
+
+/** A control that comes back after an absence, like the "OK" of a dialog opened again, is a new one. */
+function closeAbsentees(): void {
+  for (const id of present) {
+    const entry = entries.get(id)
+    const element = entry?.node.deref()
+    if (element?.isConnected && controlIds.get(element as Element) === id) continue
+    present.delete(id)
+    if (entry) entry.heirless = true
+  }
 }
 
 export function controlId(control: Control): number {
@@ -106,7 +121,7 @@ function keptId(element: Element, now: Identity): number | undefined {
 function inheritedId(element: Element, print: string): number | undefined {
   const id = lastWithFingerprint.get(print)
   const entry = id === undefined ? undefined : entries.get(id)
-  if (!entry || entry.twinned || entry.node.deref()?.isConnected) return undefined
+  if (!entry || entry.heirless || entry.node.deref()?.isConnected) return undefined
   entry.node = new WeakRef(element)
   return id
 }

@@ -69,7 +69,7 @@ export function resolve(id: number): Resolution {
   if (!entry || !was) return nodeOf(id) ? { id } : { stale: 'gone', was: '' }
   const described = `${was.role} ${quote(was.name)}${was.context.length ? ` in ${shorten(was.context.join(' | '), 100)}` : ''}`
   if (!nodeOf(id)) {
-    const heirs = entry.twinned
+    const heirs = entry.heirless
       ? []
       : namesakes(was).filter((each) => fingerprint(identityOf(each)) === fingerprint(was))
     if (heirs.length !== 1) return { stale: 'gone', was: described }

@@ -1,5 +1,5 @@
 /** What a control belongs to: the row that it acts on, and the section that it stands in. */
-import { isDialog } from './layers.ts'
+import { isDialog, isLayer } from './layers.ts'
 import { perRun, perRunByKey } from './memo.ts'
 import { nameOf } from './names.ts'
 import { FIELDS, isField, isRow } from './roles.ts'
@@ -25,9 +25,12 @@ export interface Row {
 
 /** The nearest of a series of like things (table rows, list items, cards) that holds the control and says something. */
 export function rowOf(control: Element, role: string, onlyDeclared = false): Row | undefined {
+  if (role === 'row') return { element: control, texts: piecesOf(control).map(({ text }) => text) }
+  // An item of a list is known by its own name, not by the items beside it.
+  const mayInfer = !onlyDeclared && !declaresRow(control)
   let node = parentOf(control)
   for (let depth = 0; node && depth < MAX_DEPTH && !isPageRoot(node); depth++, node = parentOf(node)) {
-    if (declaresRow(node) || (!onlyDeclared && isRepeated(node, control, role))) {
+    if (declaresRow(node) || (mayInfer && isRepeated(node, control, role))) {
       const texts = rowTexts(node, control, role)
       if (texts.length > 0) return { element: node, texts }
     }
@@ -99,14 +102,17 @@ function joinedText(node: Text): string {
   return shorten(clean(node.wholeText), MAX_TEXT)
 }
 
-/** What a dialog with nothing to fill in is asking: the same "OK" under another question is another control. */
-export function questionOf(control: Element): string[] {
-  let node = parentOf(control)
-  for (let depth = 0; node && depth < MAX_DEPTH; depth++, node = parentOf(node)) {
-    if (isDialog(node)) return node.querySelector(FIELDS) ? [] : rowTexts(node, control, 'button').slice(0, 4)
-  }
-  return []
+/** What a dialog or pop-over is asking: the same "OK" under another question is another control. */
+export function questionOf(control: Element, role: string): string[] {
+  const layer = role === 'button' || role === 'clickable' || role === 'link' ? layerOf(parentOf(control)) : undefined
+  if (!layer) return []
+  // Below its title, the text of a form changes as it is filled in.
+  return rowTexts(layer, control, role).slice(0, layer.querySelector(FIELDS) ? 1 : 4)
 }
+
+const layerOf: (element: Element | undefined) => Element | undefined = perRunByKey((element) =>
+  !element || isLayer(element) ? element : layerOf(parentOf(element)),
+)
 
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption'
 const titlesIn = perRunByKey((root: Document | ShadowRoot) => [...root.querySelectorAll(TITLES)])
