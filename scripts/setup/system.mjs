@@ -13,6 +13,7 @@ const TEST_PACKAGES = {
   xvfb: () => onPath('Xvfb'),
   openbox: () => onPath('openbox'),
   xdotool: () => onPath('xdotool'),
+  'x11-utils': () => onPath('xprop') && onPath('xmessage'),
   procps: () => onPath('ps'),
   git: () => onPath('git'),
   'fonts-noto-cjk': () => Boolean(outputOf('fc-list', ':lang=zh').stdout),

@@ -14,6 +14,7 @@ const REPLY_MS = 10_000
 /** How long `tab-opened` listeners can keep a new page from running. */
 const HOLD_MS = 2000
 const LEAVE_MS = 500
+const DISCARD_MS = 300
 const PAGES = [{ type: 'page' }]
 
 type Attached = Protocol.Target.AttachedToTargetEvent
@@ -21,6 +22,7 @@ type Attached = Protocol.Target.AttachedToTargetEvent
 interface Purpose {
   opener?: Tab
   isUsher?: boolean
+  replaces?: Tab
 }
 
 export interface ChromeEvents {
@@ -163,8 +165,9 @@ export class Chrome extends Emitter<ChromeEvents> {
       return targetId
     } finally {
       if (--this.#creating === 0) {
-        for (const event of this.#announced.values()) this.#admit(event)
+        const others = [...this.#announced.values()]
         this.#announced.clear()
+        for (const event of others) void this.#attached(event)
       }
     }
   }
@@ -178,14 +181,20 @@ export class Chrome extends Emitter<ChromeEvents> {
     this.#admit({ sessionId, targetInfo: info, waitingForDebugger: false })
   }
 
-  #attached(event: Attached): void {
-    const { targetId } = event.targetInfo
+  async #attached(event: Attached): Promise<void> {
+    const { targetId, url, title } = event.targetInfo
     if (this.#tabs.has(targetId) || this.#ushers.has(targetId)) return
-    if (this.#creating > 0) this.#announced.set(targetId, event)
-    else this.#admit(event)
+    if (this.#creating > 0) {
+      this.#announced.set(targetId, event)
+      return
+    }
+    // A new page has no title yet. One that has stands in for a discarded tab, which closes a moment later.
+    const twins = event.waitingForDebugger && title ? this.tabs().filter((tab) => tab.url === url) : []
+    const closing = twins.map((twin) => twin.next('closed').then(() => twin))
+    this.#admit(event, { replaces: twins.length > 0 ? await orGiveUp(Promise.race(closing), DISCARD_MS) : undefined })
   }
 
-  #admit({ sessionId, targetInfo, waitingForDebugger }: Attached, { opener, isUsher }: Purpose = {}): void {
+  #admit({ sessionId, targetInfo, waitingForDebugger }: Attached, { opener, isUsher, replaces }: Purpose = {}): void {
     const { targetId, openerId = '', url, subtype } = targetInfo
     const session = this.connection.session(sessionId)
     const resume = (): void => {
@@ -198,7 +207,9 @@ export class Chrome extends Emitter<ChromeEvents> {
       session.on('detached', () => this.#ushers.delete(targetId))
       resume()
     } else {
-      const tab = new Tab(this, this.#nameTab(targetId), targetInfo, session, opener ?? this.#tabs.get(openerId))
+      const id = replaces?.id ?? this.#nameTab(targetId)
+      const tab = new Tab(this, id, targetInfo, session, opener ?? this.#tabs.get(openerId))
+      if (replaces) replaces.replacement = tab
       this.#add(tab)
       if (tab.opener && !opener) this.quiet.putBack(tab.opener, tab)
       this.#released.set(tab, orGiveUp(this.emitAndWait('tab-opened', tab), HOLD_MS).then(resume))

@@ -36,7 +36,10 @@ export class Tab extends Emitter<TabEvents> {
   url: string
   title: string
   dialog: Dialog | undefined
+  /** It has no renderer: it crashed, or Chrome discarded it. */
   crashed = false
+  /** Discarding a tab closes its target. This is the one that took its place, and its id. */
+  replacement: Tab | undefined
   #driven: boolean
   readonly #wakefulness: Wakefulness
 
@@ -84,7 +87,7 @@ export class Tab extends Emitter<TabEvents> {
     } catch (cause) {
       throw new BrowserError('no-dialog', `no dialog is open in ${this.id}`, 'Take a snapshot.', { cause })
     }
-    if (dialog && this.dialog === dialog) await orGiveUp(this.#next('dialog-closed'), ANSWER_MS)
+    if (dialog && this.dialog === dialog) await orGiveUp(this.next('dialog-closed'), ANSWER_MS)
   }
 
   /** Runs the tab at full speed, hidden or not, until the returned function is called. Never rejects. */
@@ -114,7 +117,7 @@ export class Tab extends Emitter<TabEvents> {
   /** Closes it without asking the page. The last tab is replaced by a blank one, or the browser would go with it. */
   async close(): Promise<void> {
     if (this.closed) return
-    const closed = this.#next('closed')
+    const closed = this.next('closed')
     if (this.chrome.tabs().length === 1) await this.chrome.openTab()
     this.chrome.connection.root.send('Target.closeTarget', { targetId: this.targetId }).catch(ignoreGone)
     await withDeadline(
@@ -129,7 +132,8 @@ export class Tab extends Emitter<TabEvents> {
     await this.chrome.send('Target.activateTarget', { targetId: this.targetId })
   }
 
-  #next(event: 'closed' | 'dialog-closed'): Promise<void> {
+  /** Resolves at the next such event. */
+  next(event: 'closed' | 'dialog-closed'): Promise<void> {
     return new Promise((resolve) => {
       const off = this.on(event, () => {
         off()
@@ -152,10 +156,14 @@ export class Tab extends Emitter<TabEvents> {
       this.emit('crashed')
       this.emit('changed')
     })
-    session.on('Inspector.targetReloadedAfterCrash', () => {
+    const revived = (): void => {
+      if (!this.crashed) return
       this.crashed = false
       this.emit('changed')
-    })
+    }
+    session.on('Inspector.targetReloadedAfterCrash', revived)
+    // All that a discarded tab says when it is loaded again.
+    session.on('Page.frameNavigated', revived)
     session.on('detached', () => this.emit('closed'))
     // Not awaited: the browser takes note at once, while a stuck or paused page would never reply.
     session.send('Page.enable').catch(ignoreGone)

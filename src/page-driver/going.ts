@@ -49,9 +49,11 @@ export async function reload(action: Action): Promise<void> {
 /** Chrome confirms a navigation only when the server responds, so the wait is for the tab, which has a deadline. */
 async function leave<T>(action: Action, send: () => Promise<T>): Promise<T | undefined> {
   const { driver, signal } = action
+  const stop = (): Promise<unknown> => driver.tab.session.send('Page.stopLoading').catch(ignoreGone)
+  // While an earlier load waits for its server, the page answers nothing.
+  if (driver.navigation.pending) await action.input(stop)
   await action.track()
   const begun = driver.navigation.next(START_MS)
-  const stop = (): void => void driver.tab.session.send('Page.stopLoading').catch(ignoreGone)
   let reply: Promise<T> | undefined
   await action.input(async () => {
     reply = send()
@@ -60,7 +62,7 @@ async function leave<T>(action: Action, send: () => Promise<T>): Promise<T | und
   try {
     await arrival(driver, signal)
   } catch (error) {
-    if (!driver.tab.dialog) stop()
+    if (!driver.tab.dialog) void stop()
     throw error
   }
   const result = await action.input(async () => reply)

@@ -97,12 +97,13 @@ export function chooseInstall(found: Install[], tied: Install | undefined, syste
 export async function findInstall({ system, configured, tied, thorough }: Search): Promise<Install> {
   const typed = configured.trim() || system.env.CHROME_PATH
   const paths = typed ? [await typedExecutable(typed, system)] : await search(system, tied, thorough)
-  const mustCompare = thorough && paths.length > 1 && !paths.includes(tied?.path ?? '')
+  // A browser that has run with this profile, or was chosen by the person, is checked once it answers.
+  const mustAsk = thorough && !typed && !paths.includes(tied?.path ?? '')
   const found = await Promise.all(
     paths.map(async (path) => ({
       brand: brandOf(path),
       path,
-      version: (await versionOnDisk(path, system)) ?? (mustCompare ? await versionByAsking(path, system) : undefined),
+      version: (await versionOnDisk(path, system)) ?? (mustAsk ? await versionByAsking(path, system) : undefined),
     })),
   )
   return chooseInstall(found, tied, system)

@@ -29,12 +29,13 @@ export class Conversation {
 
   /** Its current tab, unless that has closed. */
   get tab(): Tab | undefined {
+    while (this.#tab?.replacement) this.select(this.#tab.replacement)
     return this.#tab?.closed ? undefined : this.#tab
   }
 
   /** Its current tab, if that has closed and no other has been chosen since. */
   get closedTab(): Tab | undefined {
-    return this.#tab?.closed ? this.#tab : undefined
+    return this.tab ? undefined : this.#tab
   }
 
   select(tab: Tab): void {

@@ -17,7 +17,11 @@ export function dialogPending(tab: Tab, dialog: Dialog): BrowserError {
 }
 
 export function crashed(tab: Tab): BrowserError {
-  return new BrowserError('page-crashed', `${tab.id} has crashed`, 'Use reload or navigate.')
+  return new BrowserError(
+    'page-crashed',
+    `${tab.id} has crashed, or was unloaded to free memory`,
+    'Use reload or navigate.',
+  )
 }
 
 export function codedError(error: unknown, { signal }: Caller): BrowserError {

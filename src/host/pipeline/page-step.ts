@@ -220,7 +220,8 @@ export class PageStep {
     const coded = await explain(error, tab, this.#caller)
     const { element } = this.#elements
     const said: Part[] = this.#result?.parts ?? (element ? ['Acted on:', { page: element.label }] : [])
-    if (acted && coded.code === 'tab-not-found') return { parts: [...said, `${tab.id} closed.`], card: this.#card }
+    if (acted && !this.#tool.leaves && coded.code === 'tab-not-found')
+      return { parts: [...said, `${tab.id} closed.`], card: this.#card }
     if (!acted || !tab.dialog || coded.code !== 'dialog-pending') throw coded
     return {
       parts: [...said, { page: dialogText(tab.dialog) }, 'The page opened this dialog: answer it with dialog.'],

@@ -1,0 +1,156 @@
+// Windows, macOS and WSL cannot run here, so their logic is given sample inputs.
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { launchFlags, withoutSecrets } from '../../src/cdp/launch/flags.ts'
+import { brandOf, chooseInstall, findInstall } from '../../src/cdp/launch/installs.ts'
+import { expandPath, hasDisplay, meaningsOf, osOf, usualPlaces, versionOnDisk } from '../../src/cdp/launch/platform.ts'
+import { tempDir } from '../support/index.js'
+import { onWindows } from './helpers.js'
+
+const windows = {
+  os: 'windows',
+  home: 'C:\\Users\\张三',
+  env: {
+    ProgramFiles: 'C:\\Program Files',
+    'ProgramFiles(x86)': 'C:\\Program Files (x86)',
+    LOCALAPPDATA: 'C:\\Users\\张三\\AppData\\Local',
+  },
+}
+const macos = { os: 'macos', home: '/Users/li', env: {} }
+const linux = { os: 'linux', home: '/home/li', env: { PATH: '/usr/bin:.:node_modules/.bin' } }
+const wsl = { os: 'wsl', home: '/home/li', env: { PATH: '/mnt/c/Program Files/Google/Chrome/Application:/usr/bin' } }
+
+const MACHINE_CHROME = 'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe'
+const USER_CHROME = 'C:\\Users\\张三\\AppData\\Local\\Google\\Chrome\\Application\\chrome.exe'
+const EDGE = 'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe'
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+
+function file(path, text = '') {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, text, { mode: 0o755 })
+  return path
+}
+
+test.each([
+  ['win32', '10.0.26100', 'windows'],
+  ['darwin', '24.1.0', 'macos'],
+  ['linux', '6.8.0-45-generic', 'linux'],
+  ['linux', '5.15.167.4-microsoft-standard-WSL2', 'wsl'],
+  ['linux', '4.4.0-19041-Microsoft', 'wsl'],
+])('%s %s is %s', (platform, release, os) => expect(osOf(platform, release)).toBe(os))
+
+test('the search covers each system’s install folders, and no relative or Windows folder from Linux', () => {
+  expect(usualPlaces(windows)).toEqual(expect.arrayContaining([MACHINE_CHROME, USER_CHROME, EDGE]))
+  expect(usualPlaces({ ...windows, env: {} })).toEqual([])
+  expect(usualPlaces(macos)).toEqual(
+    expect.arrayContaining([MAC_CHROME, '/Users/li/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge']),
+  )
+  for (const system of [linux, wsl]) {
+    expect(usualPlaces(system)).toContain('/usr/bin/chromium')
+    expect(usualPlaces(system).filter((path) => !/^\/(usr|opt)\//.test(path))).toEqual([])
+  }
+})
+
+test.each([
+  [windows, `"${MACHINE_CHROME}"`, MACHINE_CHROME],
+  [windows, `\u202a${MACHINE_CHROME} `, MACHINE_CHROME],
+  [windows, '%LOCALAPPDATA%\\Google\\Chrome\\Application', USER_CHROME],
+  [macos, '/Applications/Google\\ Chrome.app/', MAC_CHROME],
+  [macos, `“${MAC_CHROME}”`, MAC_CHROME],
+  [linux, '~/chrome-linux64', '/home/li/chrome-linux64/chrome'],
+  [linux, 'chromium', '/usr/bin/chromium'],
+])('a path is read as people paste it: %#', (system, typed, meant) => {
+  expect(meaningsOf(typed, system)).toContain(meant)
+})
+
+test('only a leading ~ on its own is the home folder', () => {
+  expect(expandPath('~backup/a~/b', linux)).toBe('~backup/a~/b')
+})
+
+test.each([
+  [MACHINE_CHROME, 'Chrome'],
+  ['C:\\Users\\a\\AppData\\Local\\Chromium\\Application\\chrome.exe', 'Chromium'],
+  [EDGE, 'Edge'],
+  [MAC_CHROME, 'Chrome'],
+  ['/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge', 'Edge'],
+  ['/opt/google/chrome/chrome', 'Chrome'],
+  ['/home/chromium/bin/google-chrome-stable', 'Chrome'],
+  ['/snap/bin/chromium', 'Chromium'],
+  ['/home/li/bin/browser.sh', undefined],
+])('%s is %s', (path, brand) => expect(brandOf(path)).toBe(brand))
+
+describe('among several browsers', () => {
+  const found = (path, version = '140.0.1.2') => ({ brand: brandOf(path), path, version })
+  const choose = (installs, tied) => chooseInstall(installs, tied && found(tied), windows).path
+
+  test('Chrome comes before Edge, unless it is too old or Edge wrote the profile', () => {
+    expect(choose([found(EDGE), found(MACHINE_CHROME)])).toBe(MACHINE_CHROME)
+    expect(choose([found(EDGE), found(MACHINE_CHROME, '109.0.5414.120')])).toBe(EDGE)
+    expect(choose([found(EDGE), found(MACHINE_CHROME)], EDGE)).toBe(EDGE)
+  })
+
+  test('two Chromes are the person’s to choose from, once', () => {
+    const twins = [found(MACHINE_CHROME), found(USER_CHROME)]
+    expect(() => choose(twins)).toThrow(expect.objectContaining({ code: 'chrome-ambiguous', candidates: twins }))
+    expect(choose(twins, USER_CHROME)).toBe(USER_CHROME)
+  })
+
+  test('a profile follows its brand to a new folder, but not to another brand', () => {
+    expect(choose([found(MACHINE_CHROME)], USER_CHROME)).toBe(MACHINE_CHROME)
+    expect(() => choose([found(EDGE)], USER_CHROME)).toThrow(/saved by Chrome.*would lose them/)
+  })
+
+  test('none, or none new enough, is named with the next step', () => {
+    expect(() => choose([])).toThrow(/^chrome-not-installed: .*chromePath/)
+    expect(() => chooseInstall([], undefined, wsl)).toThrow(/inside WSL/)
+    expect(() => choose([found(MACHINE_CHROME, '109.0.5414.120')])).toThrow(/^chrome-version-unsupported: .*109.*120/)
+  })
+})
+
+test('Windows and macOS tell the version from files, with the newest of an update in progress', async () => {
+  const dir = tempDir()
+  for (const version of ['99.0.1.2', '141.0.7390.55', '141.0.7390.108']) mkdirSync(join(dir, version))
+  expect(await versionOnDisk(join(dir, 'chrome.exe'), windows)).toBe('141.0.7390.108')
+  const plist =
+    '<key>CFBundleVersion</key>\n<string>7390.55</string>\n<key>CFBundleShortVersionString</key>\n\t<string>141.0.7390.55</string>'
+  file(join(dir, 'Contents/Info.plist'), plist)
+  expect(await versionOnDisk(join(dir, 'Contents/MacOS/Google Chrome'), macos)).toBe('141.0.7390.55')
+})
+
+describe.skipIf(onWindows)('on disk', () => {
+  test('links to one program count once, and an old one gives way', async () => {
+    const [a, b] = [tempDir(), tempDir()]
+    const chromium = file(join(a, 'chromium'), '#!/bin/sh\necho Chromium 140.0.1.2')
+    symlinkSync(chromium, join(b, 'chromium'))
+    file(join(b, 'microsoft-edge'), '#!/bin/sh\necho Microsoft Edge 140.0.1.2')
+    const system = { ...linux, env: { PATH: `${a}:${b}` } }
+    const search = { system, configured: '', thorough: true }
+    expect((await findInstall({ ...search, tied: { brand: 'Chromium', path: '/gone' } })).path).toBe(chromium)
+    file(chromium, '#!/bin/sh\necho Chromium 90.0.1.2')
+    expect((await findInstall(search)).path).not.toBe(chromium)
+  })
+
+  test('under WSL a Windows program is refused', async () => {
+    const configured = file(join(tempDir(), 'chrome.exe'))
+    await expect(findInstall({ system: wsl, configured })).rejects.toThrow(/Windows program.*inside WSL/)
+  })
+})
+
+test('only Linux can lack a display', () => {
+  expect([windows, macos, linux, wsl].map(hasDisplay)).toEqual([true, true, false, false])
+  expect(hasDisplay({ ...wsl, env: { WAYLAND_DISPLAY: 'wayland-0' } })).toBe(true)
+})
+
+test('the flags turn nothing off, and the sandbox only for root', () => {
+  const options = { profile: 'C:\\a b\\中', port: 9333, headless: false, extraFlags: [] }
+  expect(launchFlags(options, windows).join(' ')).not.toMatch(/disable|automation|sandbox|keychain|password|headless/)
+  expect(launchFlags(options, windows)).toContain('--user-data-dir=C:\\a b\\中')
+  expect(launchFlags(options, { ...linux, isRoot: true })).toContain('--no-sandbox')
+  expect(() => launchFlags({ ...options, extraFlags: ['--remote-allow-origins=*'] }, linux)).toThrow(/chromeArgs/)
+})
+
+test('the browser gets the desktop’s environment, without keys', () => {
+  const desktop = { DISPLAY: ':0', GNOME_KEYRING_CONTROL: '/run/keyring', HTTPS_PROXY: 'http://127.0.0.1:7890' }
+  expect(withoutSecrets({ ...desktop, DEEPSEEK_API_KEY: 'k', GITHUB_TOKEN: 't', db_password: 'p' })).toEqual(desktop)
+})
