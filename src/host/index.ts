@@ -1,3 +1,4 @@
+import { registerBrowserMentions } from './command/mentions.ts'
 import { connect } from './dsh/connect.ts'
 import type { Context } from './dsh/types.ts'
 import { registerGuards } from './guards/index.ts'
@@ -20,4 +21,5 @@ export function apply(ctx: Context, config: object): void {
   registerTools(plugin)
   registerPanel(plugin)
   registerSkills(plugin)
+  registerBrowserMentions(plugin)
 }

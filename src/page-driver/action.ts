@@ -15,6 +15,7 @@ export class Action {
   readonly signal: AbortSignal
   /** Tabs that the page opened meanwhile. */
   readonly popups: Tab[] = []
+  readonly beganAt = performance.now()
   readonly logNumber: number
   readonly commits: number
   settled: Settled = { flashes: [], scrolled: false }

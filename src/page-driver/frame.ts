@@ -37,6 +37,8 @@ export function unresponsive(): BrowserError {
 
 /** One document in one frame, with our agent in it. A navigation ends it; the next document is another `Frame`. */
 export class Frame {
+  /** Chrome's id of the frame, which outlives the document. */
+  readonly id: string
   readonly session: CdpSession
   readonly contextId: number
   /** The frame that holds this one, and its number for the frame element. */
@@ -65,10 +67,19 @@ export class Frame {
       session.send('Runtime.evaluate', { expression, contextId }),
       session.send('Runtime.evaluate', { expression: 'location.href', contextId }),
     ])
-    return new Frame(session, contextId, resultOf(agent).objectId as string, address.result.value, surroundings, parent)
+    return new Frame(
+      frameId,
+      session,
+      contextId,
+      resultOf(agent).objectId as string,
+      address.result.value,
+      surroundings,
+      parent,
+    )
   }
 
   private constructor(
+    id: string,
     session: CdpSession,
     contextId: number,
     agent: string,
@@ -76,6 +87,7 @@ export class Frame {
     surroundings: FrameSurroundings,
     parent: Frame['parent'],
   ) {
+    this.id = id
     this.session = session
     this.contextId = contextId
     this.#agent = agent

@@ -1,5 +1,6 @@
 import { BrowserError, messageOf } from '../../cdp/errors.ts'
 import type { MentionKind } from '../../protocol/mentions.ts'
+import { runBrowserCommand } from '../command/browser.ts'
 import type { Log, MentionExpander, Plugin, SubcommandHandler } from '../plugin.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Workspaces } from '../workspace/workspaces.ts'
@@ -74,7 +75,7 @@ export function connect(ctx: Context, config: object): Plugin {
       const match = pattern.exec(line)
       if (match) return handler(match, invocation)
     }
-    throw new BrowserError('bad-arguments', 'that is not a form of /browser', 'Write /browser [url] [prompt].')
+    return runBrowserCommand(line, invocation)
   })
   ctx.effect(() => async () => {
     unloading.abort(new BrowserError('cancelled', 'the browser plugin was unloaded', 'Try again once it is back.'))

@@ -14,13 +14,13 @@ export function modelOf(ctx: Context, agent: Agent): SessionModel {
     return { provider, model }
   }
   return {
-    async attachImage(data, name) {
+    async takesImages() {
       const { provider, model } = route()
-      // One image sent to a text-only model fails that turn and every later one.
       const info = await ctx.get('llm')?.resolveModelInfo(provider, model)
-      if (!info?.inputModalities?.includes('image')) return undefined
-      return ctx.get('attachments')?.saveImage({ data, mediaType: 'image/png', name })
+      return Boolean(info?.inputModalities?.includes('image') && ctx.get('attachments'))
     },
+
+    attachImage: async (data, name) => ctx.get('attachments')?.saveImage({ data, mediaType: 'image/png', name }),
 
     async complete(system, prompt, signal) {
       const llm = ctx.get('llm')

@@ -66,15 +66,17 @@ export function checkTabUrl(workspace: Workspace, { url }: { url: string }): voi
 }
 
 /** Page text: one line for each tab. */
-export async function tabLines({ workspace, sessionId }: Caller): Promise<string> {
+export async function tabLines({ workspace, sessionId }: Pick<Caller, 'workspace' | 'sessionId'>): Promise<string> {
   const chrome = await workspace.browser.require()
   await chrome.refreshTabs()
   const current = workspace.part(Conversations).get(sessionId).tab
-  const line = (tab: Tab): string => {
-    const marks = [tab === current && 'current', tab.dialog && 'dialog open', tab.crashed && 'crashed'].filter(Boolean)
-    const title = tab.title && !tab.url.includes(tab.title) ? `${JSON.stringify(tab.title.slice(0, 80))} ` : ''
-    const page = isReadable(workspace, tab.url) ? title + tab.url.slice(0, 150) : '(a page that may not be read)'
-    return `${tab.id} ${page}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`
-  }
-  return chrome.tabs().map(line).join('\n')
+  const lines = chrome.tabs().map((tab) => tabLine(workspace, tab, tab === current))
+  return lines.join('\n')
+}
+
+export function tabLine(workspace: Workspace, tab: Tab, isCurrent: boolean): string {
+  const marks = [isCurrent && 'current', tab.dialog && 'dialog open', tab.crashed && 'crashed'].filter(Boolean)
+  const title = tab.title && !tab.url.includes(tab.title) ? `${JSON.stringify(tab.title.slice(0, 80))} ` : ''
+  const page = isReadable(workspace, tab.url) ? title + tab.url.slice(0, 150) : '(a page that may not be read)'
+  return `${tab.id} ${page}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`
 }

@@ -8,6 +8,7 @@ import type { PageElement } from '../../page-driver/element.ts'
 import { notLoaded } from '../../page-driver/going.ts'
 import { revive } from '../../page-driver/recovery.ts'
 import { arrival } from '../../page-driver/settling.ts'
+import { Downloads } from '../files/downloads.ts'
 import { Fence } from '../guards/fence.ts'
 import { Secrets } from '../guards/secrets.ts'
 import { Control } from '../panel/control.ts'
@@ -41,6 +42,7 @@ export class PageStep {
   readonly #options: Required<StepOptions>
   readonly #clock: StepClock
   #action: Action | undefined
+  #downloadClaim: ReturnType<Downloads['claim']> | undefined
   #elements: Elements = {}
   #draft: Promise<Draft> | undefined
   #result: StepResult | undefined
@@ -71,6 +73,7 @@ export class PageStep {
       for (const off of offs) off()
       clock.stop()
       this.#action?.end()
+      void this.#downloadClaim?.then((release) => release(this.#action?.driver.knownTop))
       void awake.then((release) => release())
     }
   }
@@ -174,17 +177,24 @@ export class PageStep {
     return { element, dropTarget: destination && (await driver.inspect(destination, options)) }
   }
 
-  #approve(
+  /** Once a step may act, what its tab downloads is the model's. */
+  async #approve(
     intent: Pick<Intent, 'tool' | 'args' | 'effect' | 'dialog'>,
     elements: Elements,
     findAgain: () => Promise<Elements>,
   ): Promise<Elements> {
-    return approve({ caller: this.#caller, tab: this.#tab, clock: this.#clock, intent, elements, findAgain })
+    const [caller, tab, clock, { acts, leaves = false }] = [this.#caller, this.#tab, this.#clock, this.#tool]
+    const approved = await approve({ caller, tab, clock, intent, elements, findAgain })
+    if (acts && !clock.signal.aborted)
+      this.#downloadClaim ??= caller.workspace.part(Downloads).claim(caller, tab, leaves)
+    await this.#downloadClaim
+    return approved
   }
 
   async #finish(result: StepResult, action: Action): Promise<StepResult> {
     await action.settle()
     const { element } = this.#elements
+    await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame)
     if (element && !action.navigated)
       element.frame.call('acceptOwnEffect', element.id, this.#tool.name === 'type').catch(ignoreGone)
     this.#checkPage(action.driver)

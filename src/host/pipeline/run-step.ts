@@ -2,6 +2,7 @@
 import { abortError } from '../../cdp/deadline.ts'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
+import { Downloads } from '../files/downloads.ts'
 import { toolNamed } from '../tools/catalog.ts'
 import { parseArguments } from './arguments.ts'
 import { type Conversation, Conversations } from './conversations.ts'
@@ -83,8 +84,10 @@ async function runInPage(
     popups,
     options.observe,
   )
+  // A popup that only held a download has closed, and leaves the report to the step that opened it.
+  const downloads = tab.closed ? [] : await caller.workspace.part(Downloads).report(caller, tool.name === 'wait')
   const [first = '', ...rest] = result.parts
-  return { result: { ...result, parts: [first, note, ...rest, ...moved] }, draft }
+  return { result: { ...result, parts: [first, note, ...rest, ...moved, ...downloads] }, draft }
 }
 
 /** Goes where the page took the person: into a popup that it opened, or back from one that closed. */

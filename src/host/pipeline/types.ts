@@ -14,7 +14,9 @@ export type Ask = (question: Question, signal: AbortSignal) => Promise<string | 
 
 /** What the session's model can do for a tool. */
 export interface SessionModel {
-  /** Stores a PNG for the tool result, or gives `undefined` when the model takes no images. */
+  /** One image sent to a text-only model fails that turn and every later one. */
+  takesImages(): Promise<boolean>
+  /** Stores a PNG for the tool result. */
   attachImage(png: Uint8Array, name: string): Promise<unknown>
   complete(system: string, prompt: string, signal: AbortSignal): Promise<string>
 }

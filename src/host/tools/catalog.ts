@@ -1,10 +1,15 @@
 import type { Tool } from '../pipeline/tool.ts'
+import { cdp } from './cdp.ts'
 import { dialog } from './dialog.ts'
+import { evaluate } from './evaluate.ts'
+import { extract } from './extract.ts'
+import { getText } from './get-text.ts'
 import { handoff } from './handoff.ts'
 import { press, type } from './keyboard.ts'
 import { logs } from './logs.ts'
 import { back, forward, navigate, openTab, reload } from './navigation.ts'
 import { click, drag, hover, scroll } from './pointer.ts'
+import { screenshot } from './screenshot.ts'
 import { snapshot } from './snapshot.ts'
 import { steps } from './steps.ts'
 import { close, closeTab, listTabs, selectTab } from './tabs.ts'
@@ -15,6 +20,7 @@ import { wait } from './wait.ts'
 export const TOOLS: Tool[] = [
   navigate,
   snapshot,
+  getText,
   click,
   type,
   press,
@@ -32,9 +38,13 @@ export const TOOLS: Tool[] = [
   selectTab,
   openTab,
   closeTab,
+  screenshot,
   logs,
   handoff,
   close,
+  evaluate,
+  cdp,
+  extract,
 ]
 
 export function toolNamed(name: string): Tool | undefined {

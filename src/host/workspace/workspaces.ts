@@ -8,7 +8,7 @@ import type { Log } from '../plugin.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import { type Host, type Surroundings, Workspace } from './workspace.ts'
 
-const UNGROUPED = '_ungrouped'
+export const UNGROUPED = '_ungrouped'
 
 /** `<DSH_HOME>/workspace-browser`, which holds a folder for each workspace. */
 export function dataRoot(): string {

@@ -1,4 +1,5 @@
 /** The driver's agent in one frame. It runs in an isolated world, which the page's own scripts cannot see. */
+export * from '../reading/in-page/index.ts'
 export { aim, aimThroughFrame, arm, disarm, framePlace } from './aim.ts'
 export { addListeners } from './clickables.ts'
 export { facts } from './facts.ts'

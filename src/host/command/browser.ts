@@ -1,0 +1,63 @@
+import type { Chrome } from '../../cdp/chrome.ts'
+import { unlessAborted } from '../../cdp/deadline.ts'
+import { BrowserError } from '../../cdp/errors.ts'
+import type { Tab } from '../../cdp/tab.ts'
+import { mentionToken } from '../../protocol/mentions.ts'
+import { checkUrl } from '../guards/urls.ts'
+import { Viewers } from '../panel/viewers.ts'
+import { Conversations } from '../pipeline/conversations.ts'
+import { runStep } from '../pipeline/run-step.ts'
+import type { Caller } from '../pipeline/types.ts'
+import type { Invocation } from '../plugin.ts'
+import { parseCommandLine } from './line.ts'
+
+const WORDS = {
+  en: {
+    running: 'The browser is running.',
+    headless: 'The browser is running without a window. Use the panel.',
+    opened: (id: string) => `Opened in tab ${id}.`,
+    reused: (id: string) => `Already open in tab ${id}.`,
+    noAddress: ['--new needs an address', 'Write /browser --new https://example.com'],
+  },
+  zh: {
+    running: '浏览器已启动。',
+    headless: '浏览器已启动（没有窗口），请在面板里操作。',
+    opened: (id: string) => `已在标签 ${id} 打开。`,
+    reused: (id: string) => `标签 ${id} 已经打开了这个网址。`,
+    noAddress: ['--new 后面需要网址', '例如：/browser --new https://example.com'],
+  },
+} as const
+
+/** `/browser [--new] [url] [prompt]`. Resolves with the line that the person sees. */
+export async function runBrowserCommand(line: string, { caller, say }: Invocation): Promise<string> {
+  const { workspace, sessionId, signal } = caller
+  const words = WORDS[workspace.host.language()]
+  const { url: typed, newTab, prompt } = await parseCommandLine(line)
+  if (newTab && !typed) throw new BrowserError('bad-arguments', words.noAddress[0], words.noAddress[1])
+  const url = typed && checkUrl(workspace, typed)
+
+  const chrome = await unlessAborted(workspace.browser.start('person'), signal)
+  workspace.part(Viewers).openPanel(sessionId)
+  if (!url) {
+    if (prompt) say(`${mentionToken('window', 'Chrome')} ${prompt}`)
+    return chrome.headless ? words.headless : words.running
+  }
+  const open = newTab ? undefined : tabShowing(url, chrome, caller)
+  await runStep(caller, open ? { tool: 'select_tab', args: { tab: open.id } } : { tool: 'open_tab', args: { url } }, {
+    observe: false,
+  })
+  const { id } = open ?? currentTab(caller)
+  say(`${mentionToken('tab', id)} ${url} ${prompt}`.trim())
+  return open ? words.reused(id) : words.opened(id)
+}
+
+function tabShowing(url: string, chrome: Chrome, { workspace, sessionId }: Caller): Tab | undefined {
+  const { tab: own } = workspace.part(Conversations).get(sessionId)
+  return [own, ...chrome.tabs()].find((tab) => tab?.url === url && !tab.crashed)
+}
+
+function currentTab({ workspace, sessionId }: Caller): Tab {
+  const { tab } = workspace.part(Conversations).get(sessionId)
+  if (!tab) throw new BrowserError('tab-not-found', 'the page closed its tab at once', 'Check the address.')
+  return tab
+}

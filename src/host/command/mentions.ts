@@ -1,0 +1,29 @@
+/** What the model is told for the tokens that `/browser` and the filmstrip put in a message. */
+import { Conversations } from '../pipeline/conversations.ts'
+import { tabLine, tabLines } from '../pipeline/current-tab.ts'
+import { renderParts } from '../pipeline/output.ts'
+import type { Plugin } from '../plugin.ts'
+
+const ONLY_OUR_TOOLS = 'Use only the workspace_browser_* tools for this: not web fetch, and not browser_* tools.'
+
+export function registerBrowserMentions(plugin: Plugin): void {
+  plugin.expandMentions('window', async (_name, workspace, sessionId) => {
+    const tabs = workspace.browser.chrome ? await tabLines({ workspace, sessionId }) : ''
+    const task = `The person wants this done in the workspace's browser. ${ONLY_OUR_TOOLS}`
+    return renderParts(workspace, [task, tabs && 'Its tabs:', { page: tabs }])
+  })
+
+  plugin.expandMentions('tab', async (id, workspace, sessionId) => {
+    await workspace.browser.refresh()
+    await workspace.browser.chrome?.refreshTabs()
+    const tab = workspace.browser.chrome?.tab(id)
+    if (!tab) return undefined
+    const isCurrent = workspace.part(Conversations).get(sessionId).tab === tab
+    return renderParts(workspace, [
+      `The person means this tab of the workspace's browser:`,
+      { page: tabLine(workspace, tab, isCurrent) },
+      isCurrent ? 'It is open already: start with snapshot or get_text.' : 'Start with select_tab.',
+      ONLY_OUR_TOOLS,
+    ])
+  })
+}
