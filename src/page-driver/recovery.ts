@@ -22,5 +22,8 @@ export async function unstick(tab: Tab): Promise<'its loading' | 'its script' | 
 
 /** Gives a crashed tab a process again. Its address is opened afresh: a reload could send a form a second time. */
 export async function revive(tab: Tab): Promise<void> {
-  await orGiveUp(tab.session.send('Page.navigate', { url: tab.url }).catch(ignoreGone), REVIVE_MS)
+  const { session, url } = tab
+  const measured = session.send('Page.navigate', { url }).then(() => session.send('Page.getLayoutMetrics'))
+  const metrics = await orGiveUp(measured.catch(ignoreGone), REVIVE_MS)
+  if (metrics?.cssLayoutViewport.clientWidth === 0) await tab.chrome.quiet.sizeTabs()
 }

@@ -77,6 +77,7 @@ test('a renderer crashes at rest, and then in mid-action', async () => {
 
 test('a discarded tab is still there under its id, and works again', async () => {
   const chat = await workspace.chat()
+  await start(chat)
   await openByHand(chat, urlOn('discarded'))
   const [, tab] = (await chat.call('list_tabs')).match(/(t\d+) \S*discarded/)
   // The bookmark manager's origin can do what Chrome's memory saver does.

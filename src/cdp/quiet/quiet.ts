@@ -93,6 +93,11 @@ export class Quiet {
     this.#settled = Promise.allSettled([this.#settled, work]).then(ignoreGone)
   }
 
+  /** Gives a size to the tabs that have none, without raising the window. */
+  async sizeTabs(): Promise<void> {
+    await this.#usher.call('sizeTabs')
+  }
+
   async #putBack(before: Posture, raised: Tab, isNew: boolean): Promise<void> {
     const isPersonHere = before.focused === undefined ? !before.minimised : await this.#usher.call('isPersonHere')
     if (isPersonHere !== false) return

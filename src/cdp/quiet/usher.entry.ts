@@ -4,6 +4,8 @@ interface StripTab {
   id: number
   windowId: number
   active: boolean
+  discarded: boolean
+  width: number
 }
 
 declare const chrome: {
@@ -77,6 +79,16 @@ export async function uncover(): Promise<void> {
     const before = fronts.get(windowId)
     const intrudes = id === self.id || (!known.has(id) && !isPersonHere())
     if (intrudes && before !== undefined && known.has(before)) await chrome.tabs.update(before, { active: true })
+  }
+}
+
+/** A tab that was discarded has no size until it has been in front. */
+export async function sizeTabs(): Promise<void> {
+  for (const { id, windowId, width, discarded } of await chrome.tabs.query({ active: false })) {
+    if (width > 0 || discarded) continue
+    const [front] = await chrome.tabs.query({ windowId, active: true })
+    await chrome.tabs.update(id, { active: true })
+    if (front) await chrome.tabs.update(front.id, { active: true })
   }
 }
 
