@@ -41,7 +41,8 @@ function nobodyToAsk(): BrowserError {
 export function askThrough(ctx: Context, agent: Agent, language: () => Language): Ask {
   return async ({ title, details, options }, signal) => {
     const service = ctx.get('userQuestions')
-    if (!service) throw nobodyToAsk()
+    // DSH would put a background subagent's question in the subagent's own session, where nobody looks.
+    if (!service || agent.session.header.origin === 'subagent') throw nobodyToAsk()
     const question = {
       id: 'workspace-browser',
       header: HEADER[language()],

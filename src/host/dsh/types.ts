@@ -7,6 +7,7 @@ export type Dispose = () => unknown
 export interface SessionHeader {
   id: string
   cwd?: string
+  origin?: 'subagent'
   parentSession?: string
 }
 

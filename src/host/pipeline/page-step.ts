@@ -154,7 +154,8 @@ export class PageStep {
   #begin(driver: PageDriver): Action {
     const { signal } = this.#clock
     signal.throwIfAborted()
-    if (this.#tool.recorded && this.#options.record) this.#draft = draftOf(this.#step, this.#tab.url, this.#elements)
+    const isRecorded = this.#tool.recorded && this.#options.record && this.#step.args.cursor === undefined
+    if (isRecorded) this.#draft = draftOf(this.#step, this.#tab.url, this.#elements)
     this.#action = new Action(driver, driver.sightOf(this.#caller.sessionId), signal)
     return this.#action
   }

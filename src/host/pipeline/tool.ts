@@ -15,7 +15,7 @@ export interface Definition<Args> {
   args: v.GenericSchema<unknown, Args>
   /** The tool is registered only while this setting is on. */
   setting?: 'allowEvaluate' | 'allowCdp' | 'allowExtract'
-  /** A skill can repeat it, so a success is recorded and numbered. */
+  /** A skill can repeat it, so a success is recorded and numbered, unless it only continues from a cursor. */
   recorded?: boolean
 }
 

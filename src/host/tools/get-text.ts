@@ -28,7 +28,7 @@ async function saveText({ caller: { workspace } }: PageCall, text: Text, name: s
   const size = `${sizeText(Buffer.byteLength(text.markdown))} of text, ${text.markdown.split('\n').length} lines`
   const opening = text.markdown.length > PREVIEW_CHARS ? `${text.markdown.slice(0, PREVIEW_CHARS)}…` : text.markdown
   const parts = [`Saved ${size}:`, { page: [...paths, '', opening].join('\n').trim() }, ...text.notes]
-  return { parts, card: { file: paths[0] }, text: paths.join('\n') }
+  return { parts, card: { file: paths[0] } }
 }
 
 function pageOf({ markdown, heading, notes }: Text, number: number, maxChars: number): StepResult {
@@ -39,8 +39,8 @@ function pageOf({ markdown, heading, notes }: Text, number: number, maxChars: nu
   }
   const onward = number < pages.length ? `: cursor "${number + 1}" reads on, save writes it all.` : '.'
   const place = pages.length > 1 ? `Page ${number} of ${pages.length}${onward}` : ''
-  if (number > 1) return { parts: [place, { page: text }], text }
-  return { parts: [[...notes, place].filter(Boolean).join(' '), { page: `${heading}\n\n${text}` }], text }
+  if (number > 1) return { parts: [place, { page: text }] }
+  return { parts: [[...notes, place].filter(Boolean).join(' '), { page: `${heading}\n\n${text}` }], text: markdown }
 }
 
 export const getText = definePageTool({

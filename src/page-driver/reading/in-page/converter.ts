@@ -50,8 +50,10 @@ export class Converter {
       return ''
     }
     if (isBlock || element.localName.includes('-')) noteLikelyHost(element)
-    const content = this.#leaf(element, style) ?? this.#branch(element, style, display)
+    let content = this.#leaf(element, style) ?? this.#branch(element, style, display)
     if (this.#inCode) return isBlock && !content.endsWith(kept('\n')) ? content + kept('\n') : content
+    // An old price that is struck out must not read as the price.
+    if (style.textDecorationLine === 'line-through') content = marked(content, '~~')
     if (isBlock) return LINE + content + LINE
     return display === 'inline' || display === 'contents' ? content : ` ${content} `
   }
@@ -89,9 +91,6 @@ export class Converter {
         return this.#codeBlock(inner)
       case 'code':
         return marked(inner().replace(/\\([<(])/g, '$1'), '`')
-      case 'del':
-      case 's':
-        return marked(inner(), '~~')
       case 'sup':
         return marked(inner(), '^', '')
       case 'blockquote':
@@ -132,8 +131,7 @@ export class Converter {
     const keepsLines = data.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
     const text = asText(keepsLines ? data.split('\n').map(squeeze).join(LINE) : squeeze(data))
     if (text.trim() && !this.#table) this.#afterHeaderTable = false
-    // Shops strike an old price out with a style, and it must not read as the price.
-    return /\d/.test(text) && style.textDecorationLine === 'line-through' ? marked(text, '~~') : text
+    return text
   }
 
   #heading(element: Element, level: number, inner: () => string): string {
