@@ -4,7 +4,7 @@ import { ignoreGone } from '../cdp/errors.ts'
 import type { Tab } from '../cdp/tab.ts'
 import type { PageDriver } from './driver.ts'
 import { ANSWER_MS, type Frame, unresponsive } from './frame.ts'
-import { type Settled, settle } from './settling.ts'
+import { type Settled, type SettleOptions, settle } from './settling.ts'
 import type { Sight } from './sight.ts'
 import { Tracking } from './tracking.ts'
 
@@ -84,7 +84,7 @@ export class Action {
   }
 
   /** Waits for the effects of the input since the last call, if there was any; with `fresh`, for all that the page does. */
-  async settle(options: { fresh?: boolean; wide?: boolean; logNumber?: number } = {}): Promise<void> {
+  async settle(options: Partial<Pick<SettleOptions, 'fresh' | 'wide' | 'typed' | 'logNumber'>> = {}): Promise<void> {
     if (!this.#unsettled && !options.fresh) return
     const { signal, commits, logNumber } = this
     const { token } = this.#tracking

@@ -24,7 +24,8 @@ const known = new WeakMap<Frame, Known>()
 
 /** Walks a frame with everything discovered. On a page that holds no news, that is a single round trip. */
 export async function walkFrame(frame: Frame, request: WalkRequest): Promise<WalkResult | undefined> {
-  const first = !known.has(frame)
+  // A new document, or one that has just been acted on, most likely has new listeners.
+  const first = !known.has(frame) || request.touched === true
   if (first) await discoverListeners(frame)
   // A cursor continues a page whose listeners were discovered for its first part.
   const rediscover = !first && request.from === undefined

@@ -16,6 +16,9 @@ const CALL = `async function (name, ...args) {
   const value = await this.api[name](...args.map((arg) => arg ?? undefined))
   return JSON.stringify({ value, secrets: this.api.secretValues() })
 }`
+/** Each use of a global in a page goes through the window's lookup of named elements, which a walk would feel. */
+const LOCAL_GLOBALS = `const { document, getComputedStyle, Node, Text, Element, ShadowRoot, HTMLElement, HTMLInputElement,
+  HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`
 const CALL_FOR_HANDLE = 'function (name, ...args) { return this.api[name](...args) }'
 
 export interface FrameSurroundings {
@@ -62,7 +65,7 @@ export class Frame {
       frameId,
       worldName: `workspace-browser-${frameId}`,
     })
-    const expression = `(() => {${inPageScript('agent')}\nreturn { api, document }})()`
+    const expression = `(() => {${LOCAL_GLOBALS}${inPageScript('agent')}\nreturn { api, document }})()`
     const [agent, address] = await Promise.all([
       session.send('Runtime.evaluate', { expression, contextId }),
       session.send('Runtime.evaluate', { expression: 'location.href', contextId }),

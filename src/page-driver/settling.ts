@@ -23,6 +23,7 @@ export interface SettleOptions {
   /** Treat the document as just loaded, with all of its work as ours. */
   fresh?: boolean
   wide?: boolean
+  typed?: boolean
 }
 
 export interface Settled {
@@ -85,12 +86,12 @@ export async function arrival({ navigation, tab }: PageDriver, signal: AbortSign
 /** `undefined` if the top document went away meanwhile. */
 async function settleFrames(
   driver: PageDriver,
-  { token, frames }: SettleOptions,
+  { token, frames, typed }: SettleOptions,
   request: { boundMs: number; fresh: boolean; wide: boolean },
 ): Promise<SettleReport[] | undefined> {
   const settleIn = (frame: Frame, fresh: boolean): Promise<SettleReport> =>
     withDeadline(
-      frame.callUnbounded('settle', { ...request, token, fresh }),
+      frame.callUnbounded('settle', { ...request, token, fresh, typed }),
       Math.max(ANSWER_MS, request.boundMs),
       unresponsive,
     )

@@ -69,7 +69,7 @@ export async function fill(action: Action, element: PageElement, text: string, a
 }
 
 async function readBack(action: Action, element: PageElement, asked: string, boxes = 1): Promise<Filled> {
-  await action.settle()
+  await action.settle({ typed: true })
   const { frame, id } = element
   // Resolving first follows a field that the page has rendered anew.
   const [, holds] = await Promise.all([frame.call('resolve', id), frame.call('readField', id, boxes)]).catch(() => [])

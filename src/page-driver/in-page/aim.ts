@@ -39,7 +39,7 @@ function reaches(hit: Element | undefined, element: Element): boolean {
   const surface = surfaceOf(element)
   if (holds(surface, hit))
     return !control || holds(control, surface) || control === element || isSameButton(control, element)
-  if (!element.matches(FIELDS)) return false
+  if (!element.matches(FIELDS)) return labelsOf(element).some((label) => holds(label, hit))
   if (control && !holds(control, element) && control.matches(CONTROLS)) return false
   return (
     labelsOf(element).some((label) => holds(label, hit)) || holds(wrapperOf(element), hit) || isDrawnOver(hit, element)

@@ -102,6 +102,8 @@ export interface SettleRequest {
   fresh: boolean
   /** Something arrived whose effects cannot be traced to the action, so all new work counts. */
   wide: boolean
+  /** The input only set a field, which by itself moves nothing. */
+  typed?: boolean
 }
 
 export interface SettleReport {

@@ -25,7 +25,13 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return labelsIn(rootOf(element)).get(element) ?? []
 }
 
+const namesByRole = perRunByKey((role: string) => perRunByKey((element: Element) => computeName(element, role)))
+
 export function nameOf(element: Element, role: string): string {
+  return namesByRole(role)(element)
+}
+
+function computeName(element: Element, role: string): string {
   // A sortable header's label describes the next click, and so changes with each.
   const name =
     (element.localName === 'th' ? ownText(element) : '') ||

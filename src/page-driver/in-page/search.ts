@@ -9,7 +9,7 @@ import { nameOf, nearbyLabel, ownText, placeholderOf } from './names.ts'
 import { anchorId, type Control, controlId, controlOf, entryOf, nodeOf } from './registry.ts'
 import { CONTROLS, isField, isRow, isToggleRole, roleOf } from './roles.ts'
 import { rowOf, sectionOf } from './surroundings.ts'
-import { clean, comparable, quote, shorten, textOf } from './text.ts'
+import { clean, comparable, hasWords, quote, shorten, textOf } from './text.ts'
 import { closest, elementAt, focusedElement, hasUnprobedHosts, isFrame, knownRoots } from './tree.ts'
 import { isShown } from './visibility.ts'
 import { WalkRange } from './walk-range.ts'
@@ -31,10 +31,16 @@ export function namesakes({ role, name }: { role: string; name: string }): Contr
   const selector = selectorOf(role)
   if (!selector) return allControls().filter((control) => control.role === role && comparable(control.name) === wanted)
   const word = /[a-z]{2,}|[\p{L}\p{N}]/u.exec(wanted)?.[0] ?? ''
-  const mightBe = (element: Element): boolean =>
-    (role !== 'link' && role !== 'button') ||
-    element.textContent.toLowerCase().includes(word) ||
-    element.matches('input, [title], [aria-label], [aria-labelledby], :has([alt], [aria-label], slot)')
+  const mightBe = (element: Element): boolean => {
+    if (role !== 'link' && role !== 'button') return true
+    const text = element.textContent.toLowerCase()
+    if (text.includes(word) || element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby'))
+      return true
+    if (element.hasAttribute('title') && element.firstElementChild === null)
+      return element.getAttribute('title')?.toLowerCase().includes(word) ?? false
+    // Hidden text may leave the name to a title or a picture.
+    return !hasWords(text) || element.querySelector('[alt], [aria-label], slot') !== null
+  }
   const candidates = knownRoots().flatMap((root) => [...root.querySelectorAll(selector)].filter(mightBe))
   return candidates.flatMap((element) => {
     const own = roleOf(element) === role ? nameOf(element, role) : undefined

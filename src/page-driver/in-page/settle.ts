@@ -60,7 +60,7 @@ export function parsed(boundMs: number): Promise<void> {
   })
 }
 
-export async function settle({ token, boundMs, fresh, wide }: SettleRequest): Promise<SettleReport> {
+export async function settle({ token, boundMs, fresh, wide, typed }: SettleRequest): Promise<SettleReport> {
   const start = performance.now()
   if (fresh) await parsed(boundMs)
   const effects = currentEffects() ?? watchEffects()
@@ -68,8 +68,10 @@ export async function settle({ token, boundMs, fresh, wide }: SettleRequest): Pr
   const judge = new Judge(effects, fresh)
   let report = askTracker(token, 'report')
   let busy = judge.busy(report)
-  // Observers and transitions start with a frame, so calm counts only if it lasts through one.
-  for (let calm = false; performance.now() - start < boundMs && (busy || !calm); ) {
+  // Observers and transitions start with a frame, so calm counts only if it lasts through one, or if there
+  // is nothing for them to notice.
+  const untouched = typed && effects.mutations === 0
+  for (let calm = untouched; performance.now() - start < boundMs && (busy || !calm); ) {
     calm = !busy
     if (busy && !fresh) noteFlashes(effects)
     await (busy ? pause(POLL_MS) : nextFrame())

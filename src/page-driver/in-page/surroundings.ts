@@ -1,6 +1,6 @@
 /** What a control belongs to: the row that it acts on, and the section that it stands in. */
 import { isDialog, isLayer } from './layers.ts'
-import { perRun, perRunByKey } from './memo.ts'
+import { perRunByKey } from './memo.ts'
 import { nameOf } from './names.ts'
 import { FIELDS, isField, isRow } from './roles.ts'
 import { isSecret } from './secrets.ts'
@@ -56,12 +56,19 @@ function isRepeated(node: Element, control: Element, role: string): boolean {
   return repeated
 }
 
+/** None for a box with so many that it is a part of the page, not a row. */
+const elementsByTag = perRunByKey((tag: string) =>
+  perRunByKey((box: Element) => {
+    const found = (shadowOf(box) ?? box).querySelectorAll(tag)
+    return found.length > 20 ? [] : [...found]
+  }),
+)
+
 function holdsTwin(sibling: Element, node: Element, control: Element, role: string): boolean {
-  const candidates = (shadowOf(sibling) ?? sibling).querySelectorAll(control.localName)
-  if (candidates.length > 20) return false
+  const candidates = elementsByTag(control.localName)(sibling)
   const kind = control.classList[0]
   const sameKindOfRow = kind !== undefined && node.classList.length > 0 && node.classList[0] === sibling.classList[0]
-  return [...candidates].some((twin) =>
+  return candidates.some((twin) =>
     isField(control, role)
       ? twin.getAttribute('type') === control.getAttribute('type') && nameOf(twin, role) === nameOf(control, role)
       : twin.textContent === control.textContent || (sameKindOfRow && twin.classList[0] === kind),
@@ -116,7 +123,7 @@ const layerOf: (element: Element | undefined) => Element | undefined = perRunByK
 
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption'
 const titlesIn = perRunByKey((root: Document | ShadowRoot) => [...root.querySelectorAll(TITLES)])
-const titleTexts = perRun(() => new Map<Element, string>())
+const titleText = perRunByKey((title: Element) => (title.checkVisibility() ? shorten(textOf(title), MAX_TEXT) : ''))
 
 /** The title of the nearest section that holds the element. */
 export function sectionOf(element: Element): string {
@@ -125,9 +132,8 @@ export function sectionOf(element: Element): string {
   const before = countBefore(titles, element)
   for (let index = before - 1; index >= Math.max(0, before - 12); index--) {
     const title = titles[index] as Element
-    if (title.contains(element) || !governs(title, element) || !title.checkVisibility()) continue
-    const text = titleTexts().get(title) ?? shorten(textOf(title), MAX_TEXT)
-    titleTexts().set(title, text)
+    if (title.contains(element) || !scopeOf(title)?.contains(element)) continue
+    const text = titleText(title)
     if (text) return text
   }
   return root instanceof ShadowRoot ? sectionOf(root.host) : ''
@@ -145,16 +151,13 @@ function countBefore(titles: Element[], element: Element): number {
   return low
 }
 
-/** A title rules its parent, and through a header wrapper that opens its own parent, that one too. */
-function governs(title: Element, element: Element): boolean {
+/** A title rules its parent and, through wrappers that hold little but the title, their parent. */
+const scopeOf = perRunByKey((title: Element) => {
   let scope = title.parentElement
-  for (let depth = 0; scope && depth < 4; depth++) {
-    if (scope.contains(element)) return true
-    if (title.localName === 'legend' || title.localName === 'caption' || !isHeader(scope, title)) return false
-    scope = scope.parentElement
-  }
-  return false
-}
+  if (title.localName === 'legend' || title.localName === 'caption') return scope
+  for (let depth = 0; scope?.parentElement && depth < 3 && isHeader(scope, title); depth++) scope = scope.parentElement
+  return scope
+})
 
 function isHeader(scope: Element, title: Element): boolean {
   return scope.getBoundingClientRect().height <= title.getBoundingClientRect().height + 64

@@ -67,7 +67,7 @@ export function textOf(root: Element, { max = 200, skip, spoken }: TextOptions =
     if (NEVER_SHOWN.has(tag) || skip?.(element)) return
     const style = getComputedStyle(element)
     const { display } = style
-    if (display === 'none' || (!spoken && hidesItself(element, style))) return
+    if (display === 'none' || (!spoken && hidesItself(element, style, display))) return
     const label = spoken ? pictureLabel(element) : ''
     const gap = label || tag === 'br' || display !== 'inline' ? ' ' : ''
     text += gap + label

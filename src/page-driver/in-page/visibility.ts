@@ -1,4 +1,5 @@
-import { isPageRoot, lineage } from './tree.ts'
+import { perRunByKey } from './memo.ts'
+import { isPageRoot, lineage, parentOf } from './tree.ts'
 
 export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist', 'option', 'wbr'])
 
@@ -6,14 +7,16 @@ export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', '
 const OVERLAID = 'input[type=checkbox], input[type=radio], input[type=file], input[role=combobox], select'
 
 /** Whether an element that takes part in layout hides itself and all it holds. `visibility` is judged text by text. */
-export function hidesItself(element: Element, style: CSSStyleDeclaration): boolean {
+export function hidesItself(element: Element, style: CSSStyleDeclaration, display = style.display): boolean {
   if (style.opacity === '0' && !element.matches(OVERLAID) && !awaitsScrolling(element, style)) return true
+  // Reading a style is most of a walk's cost, and an inline box can neither clip nor be placed.
+  if (display === 'inline' && !element.hasAttribute('style')) return false
   const { position } = style
   const placed = position === 'absolute' || position === 'fixed'
-  const clips = style.overflowX !== 'visible' && style.display !== 'inline' && !isPageRoot(element)
+  const clips = display !== 'inline' && style.overflowX !== 'visible' && !isPageRoot(element)
   if (!placed && !clips) return position === 'relative' && style.left.startsWith('-') && isOffPage(element, false)
   const rect = element.getBoundingClientRect()
-  if (clips && (rect.width <= 1 || rect.height <= 1)) return style.display !== 'contents' && !letsChildEscape(element)
+  if (clips && (rect.width <= 1 || rect.height <= 1)) return display !== 'contents' && !letsChildEscape(element)
   if (!placed) return false
   return isClippedAway(style) || (rect.width > 0 && isOffPage(element, position === 'fixed'))
 }
@@ -63,11 +66,16 @@ export function isShown(element: Element): boolean {
   const own = getComputedStyle(element)
   if (own.visibility !== 'visible') return false
   if (own.display !== 'contents' && !element.checkVisibility()) return false
-  for (const node of lineage(element)) {
-    if (node.hasAttribute('inert') || hidesItself(node, getComputedStyle(node))) return false
-  }
-  return true
+  return !isHiddenFromAbove(element)
 }
+
+const isHiddenFromAbove: (element: Element | undefined) => boolean = perRunByKey(
+  (element) =>
+    element !== undefined &&
+    (element.hasAttribute('inert') ||
+      hidesItself(element, getComputedStyle(element)) ||
+      isHiddenFromAbove(parentOf(element))),
+)
 
 /** A checkbox, radio or file input that is out of sight, so that its label stands for it. */
 export function isConcealedInput(element: Element): element is HTMLInputElement {

@@ -49,7 +49,7 @@ export class Walker {
       this.#concealedInput(element, outer)
       return
     }
-    if (display === 'none' || element.hasAttribute('inert') || hidesItself(element, style)) return
+    if (display === 'none' || element.hasAttribute('inert') || hidesItself(element, style, display)) return
     if (outer.clip && isCutOff(element, style, outer.clip)) return
     if (tag.includes('-') || PLAIN_HOSTS.has(tag)) noteLikelyHost(element)
     const block = !isInline(display) || tag === 'br'
