@@ -7,7 +7,8 @@ import type { Tab } from './tab.ts'
 export interface FenceRules {
   forbids(url: string): boolean
   covers(tab: Tab): boolean
-  blocked(tab: Tab, url: string): void
+  /** `isTop` is false for a frame. */
+ blocked(tab: Tab, url: string, isTop: boolean): void
 }
 
 /**
@@ -44,7 +45,7 @@ export class RequestFence {
     const { root } = this.chrome.connection
     const tabs = this.#rules.forbids(request.url) ? await this.#coveredOwners(frameId) : []
     if (tabs.length === 0) return void (await root.send('Fetch.continueRequest', { requestId }).catch(ignoreGone))
-    for (const tab of tabs) this.#rules.blocked(tab, request.url)
+    for (const tab of tabs) this.#rules.blocked(tab, request.url, tab.targetId === frameId)
     // Unlike the other reasons, this one leaves the current page in place.
     await root.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(ignoreGone)
   }

@@ -62,6 +62,9 @@ async function openTransport(tab: Tab, closing: AbortSignal): Promise<ConnectOve
 
 /** Where Playwright asks for every target of the browser, it gets the one. */
 function confine(message: Message, { targetId }: Tab): Message {
-  if (message.method !== 'Target.setAutoAttach' || message.sessionId) return message
+  if (message.method !== 'Target.setAutoAttach') return message
+  // A service worker that is attached through a page stays paused for good.
+  const filter = [{ type: 'iframe' }, { type: 'worker' }]
+ if (message.sessionId) return { ...message, params: { ...message.params, filter } }
   return { id: message.id, method: 'Target.attachToTarget', params: { targetId, flatten: true } }
 }

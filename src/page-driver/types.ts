@@ -54,7 +54,9 @@ export interface ControlFacts {
   ref: string
   role: string
   name: string
-  /** What else hints at its purpose: its title, id, class words and icon names. */
+  /** The text that a person sees on it, where that is not its name. */
+ shown?: string
+ /** What else hints at its purpose: its title, id, class words and icon names. */
   hint: string
   tag: string
   /** Set when the control is itself a field. */

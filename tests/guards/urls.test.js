@@ -127,6 +127,11 @@ describe('an address', () => {
     expect(() => checkUrl(workspace, 'b.test')).toThrow(/allowedDomains/)
   })
 
+  test('is blocked by a hand-written entry that names one of its site\'s pages', () => {
+    const workspace = workspaceWith({ blockedDomains: ['https://a.test/pay?x=1'] })
+    expect(() => checkUrl(workspace, 'a.test')).toThrow(/blockedDomains/)
+  })
+
   test('is refused if the allow-list holds nothing that makes sense', () => {
     expect(() => checkUrl(workspaceWith({ allowedDomains: ['a b'] }), 'a.test')).toThrow(/allowedDomains/)
   })

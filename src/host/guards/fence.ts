@@ -4,7 +4,7 @@ import { RequestFence } from '../../cdp/fence.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import { Control } from '../panel/control.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { isWebUrl, rulesOf } from './url-policy.ts'
+import { blockingRules, isWebUrl } from './url-policy.ts'
 import { parseUrl, refusalIn } from './urls.ts'
 
 const MOST_REPORTED = 10
@@ -51,17 +51,24 @@ export class Fence {
     return new RequestFence(chrome, {
       forbids: (url) => this.#forbids(url),
       covers: (tab) => this.#covers(tab),
-      blocked: (tab, url) => this.#report(tab, url),
+      blocked: (tab, url, isTop) => {
+        this.#report(tab, url)
+        const isNewPopup = isTop && (tab.url === 'about:blank' || tab.url === url)
+        if (!tab.opener || !isNewPopup) return
+        this.#report(tab.opener, url)
+        // It would stay empty for good.
+        tab.close().catch(ignoreGone)
+      },
     })
   }
 
   /** With no allow-list, ordinary pages match none of these and are never paused. */
   #suspectUrls(): string[] {
-    const { allowedDomains, blockedDomains } = this.#workspace.settings.get()
-    const ports = this.#workspace.ownPorts()
+    const lists = this.#workspace.settings.get()
+ const ports = this.#workspace.ownPorts()
     const portIsUnspelt = ports.includes(80) || ports.includes(443)
-    if (allowedDomains.length > 0 || portIsUnspelt) return ['http*']
-    return [...ports.map((port) => `http*:${port}/*`), ...rulesOf(blockedDomains).map(({ host }) => `http*${host}*`)]
+    if (lists.allowedDomains.length > 0 || portIsUnspelt) return ['http*']
+    return [...ports.map((port) => `http*:${port}/*`), ...blockingRules(lists).map(({ host }) => `http*${host}*`)]
   }
 
   /** A sign-in passes through other sites, so a tab in the person's hands is let out, with its popups. */
@@ -104,7 +111,5 @@ export class Fence {
     const { origin, pathname } = new URL(address)
     const urls = this.#blocked.get(tab) ?? new Set()
     if (urls.size < MOST_REPORTED) this.#blocked.set(tab, urls.add(origin + pathname))
-    const isNewPopup = tab.url === 'about:blank' || tab.url === address
-    if (tab.opener && isNewPopup) this.#report(tab.opener, address)
   }
 }

@@ -15,8 +15,10 @@ export type Reason = Risk | 'read-only' | 'always'
 type Detail = [label: string, value: string | undefined]
 
 /** The host that an action reaches; for a control in another site's frame, both hosts. Empty off the web. */
-export function siteOf({ pageUrl, control }: Intent): string {
-  const hosts = [pageUrl, control?.frameUrl ?? ''].map((url) => parseUrl(url.replace(/^blob:/, ''))?.host ?? '')
+export function siteOf({ args, pageUrl, control }: Intent): string {
+  const hosts = [String(args.url ?? pageUrl), control?.frameUrl ?? ''].map(
+    (url) => parseUrl(url.replace(/^blob:/, ''))?.host ?? '',
+  )
   return [...new Set(hosts.filter(Boolean))].join(' › ')
 }
 
@@ -67,7 +69,8 @@ function controlDetails({ tool, control, dropTarget, dialog }: Intent, words: Qu
   const submitsByKey = tool !== 'click' && control?.field !== undefined
   return [
     [words.control, control && nameOf(control)],
-    [words.onto, dropTarget && nameOf(dropTarget)],
+    [words.shown, control?.shown],
+[words.onto, dropTarget && nameOf(dropTarget)],
     [words.formButton, submitsByKey ? control.form?.submit : undefined],
     [words.row, control?.row === control?.name ? undefined : control?.row],
     [words.dialog, dialog?.message ?? control?.dialog],
@@ -82,6 +85,7 @@ function payloadDetails({ tool, args, control }: Intent, words: QuestionWords): 
   const text = (value: unknown): string | undefined => (value === undefined ? undefined : String(value))
   return [
     [words.text, control?.field?.secret && args.text !== undefined ? HIDDEN : text(args.text)],
+    [words.address, text(args.url)],
     [words.files, Array.isArray(args.paths) ? args.paths.join(', ') : text(args.save)],
     [words.script, text(args.expression)],
     [words.parameters, tool === 'cdp' && !control?.field?.secret ? JSON.stringify(args.params) : undefined],

@@ -15,7 +15,7 @@ export function refusalOf(url: URL, lists: DomainLists, ownPorts: readonly numbe
   if (!isWebUrl(url)) return 'scheme'
   if (ownPorts.includes(portOf(url)) && isThisMachine(hostOf(url))) return 'own-port'
   const covers = (rule: DomainRule): boolean => matchesDomain(rule, url)
-  if (rulesOf(lists.blockedDomains).some(covers)) return 'blocked'
+  if (blockingRules(lists).some(covers)) return 'blocked'
   if (lists.allowedDomains.length > 0 && !rulesOf(lists.allowedDomains).some(covers)) return 'not-allowed'
   return undefined
 }
@@ -26,11 +26,16 @@ export function isWebUrl(url: URL): boolean {
 
 const parsedLists = new WeakMap<readonly string[], DomainRule[]>()
 
-/** Settings refuse a senseless entry by name; here it matches nothing. */
-export function rulesOf(entries: readonly string[]): DomainRule[] {
-  const rules = parsedLists.get(entries) ?? entries.flatMap((entry) => parseDomainEntry(entry) ?? [])
+/** The settings card refuses a senseless entry by name. In a file edited by hand it matches nothing. */
+function rulesOf(entries: readonly string[], tidy = (entry: string) => entry): DomainRule[] {
+  const rules = parsedLists.get(entries) ?? entries.flatMap((entry) => parseDomainEntry(tidy(entry)) ?? [])
   parsedLists.set(entries, rules)
   return rules
+}
+
+/** A page's address in the list blocks its whole site, which is safer than blocking nothing. */
+export function blockingRules({ blockedDomains }: DomainLists): DomainRule[] {
+  return rulesOf(blockedDomains, (entry) => entry.replace(/(?<=[^/:])[/?#].*/, ''))
 }
 
 /** URL parsing has already turned `127.1`, `0x7f000001` and the like into dotted form. */

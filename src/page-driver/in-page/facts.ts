@@ -18,14 +18,16 @@ const BUTTONS = 'button, input[type=submit], input[type=button], input[type=imag
 export function facts(id: number): { facts: Omit<ControlFacts, 'ref'>; box: Box } {
   const control = controlOf(id)
   const { element, role, name } = control
-  const layer = layerAround(element)
+  const shown = isField(element, role) ? name : ownText(element)
+ const layer = layerAround(element)
   const { x, y, width, height } = surfaceOf(element).getBoundingClientRect()
   return {
     box: { x, y, width, height },
     facts: {
       role,
       name,
-      hint: hintsOf(control),
+      shown: shown === name ? undefined : shorten(shown, 100),
+ hint: hintsOf(element),
       tag: element.localName,
       field: isField(element, role) || isToggleRole(role) ? fieldFacts(control) : undefined,
       href: element instanceof HTMLAnchorElement && element.href ? element.href : undefined,
@@ -40,10 +42,9 @@ export function facts(id: number): { facts: Omit<ControlFacts, 'ref'>; box: Box 
   }
 }
 
-function hintsOf({ element, role, name }: Control): string {
-  const shown = isField(element, role) ? '' : ownText(element)
+function hintsOf(element: Element): string {
   const attributes = ['title', 'id', 'name', 'data-action'].map((each) => wordsIn(element.getAttribute(each) ?? ''))
-  const hints = [shown === name ? '' : shown, hintOf(element), ...attributes, classWords(element)]
+  const hints = [hintOf(element), ...attributes, classWords(element)]
   return shorten(clean(hints.join(' ')), 300)
 }
 

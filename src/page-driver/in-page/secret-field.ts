@@ -8,7 +8,8 @@ export interface FieldNames {
 }
 
 const HOLDS_NO_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color|date|time|select.*)$/
-const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/
+/** Not `new-password`, which pages put on ordinary fields to switch autofill off. */
+const SECRET_AUTOCOMPLETE = /\b(current-password|one-time-code|cc-number|cc-csc)\b/
 const SECRET_WORDS = new RegExp(
   [
     String.raw`pass ?(word|wd|phrase|code)\b|\b(pwd|psw|pswd|[th]?otp|cv[vcn]|csc|ccnum|ccn)\b`,

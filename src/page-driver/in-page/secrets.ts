@@ -13,9 +13,7 @@ export function isSecret(element: Element, label?: string): boolean {
   if (NO_TEXT.has(element.type) || (judged.has(element) && element.type !== 'password')) return false
   judged.add(element)
   const dotted = getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none'
-  const { type, name, id } = element
-  // Pages put this on ordinary fields to switch autofill off.
-  const autocomplete = element.autocomplete.replace('new-password', '')
+  const { type, name, id, autocomplete } = element
   const secret = dotted || isSecretField({ type, name, id, autocomplete, label: label ?? nameOf(element, 'textbox') })
   if (secret) secretFields.add(element)
   return secret

@@ -3,7 +3,6 @@ import {
   harmAsked,
   harmInFields,
   harmOfAgreeing,
-  harmOfEndpoint,
   harmOfSubmitting,
   hasDraft,
   isField,
@@ -21,6 +20,8 @@ const TOGGLES = /^(checkbox|switch|radio|menuitemcheckbox|menuitemradio)$/
 const MOST_COMMAND_WORDS = 4
 const READING_MATTER =
   /\b(help|docs?|faqs?|support|wiki|blog|articles?|questions?|guides?|news|library|reference|manual|tags?|search)\b/
+const DELETING_ADDRESS =
+  /[?&](action|act|op|do|cmd|method)=(del|delete|destroy|remove|trash)(?![a-z])|\/\d+\/(delete|destroy|remove)\/?(\?|$)|[/_](del|delete|destroy|remove)(\.\w+)?(\/\d+\/?$|\?(.*&)?\w*id=)/i
 const ICONS: [Harm, RegExp][] = [
   ['delete', /\b(trash\w*|delete|del|destroy|remove|bin|ashbin|shanchu|lajitong)\b|🗑/u],
   ['pay', /\b(pay|paypal|buy|purchase)\b/],
@@ -31,6 +32,12 @@ const CLEARS_A_CHOICE = /\b(tag|chip|token|filter|search|clear|choice|selection|
 
 /** What clicking the control, or pressing Enter or Space on it, would do. */
 export function harmOfActivating(control: ControlFacts): Harm | undefined {
+  const { shown } = control
+  const isLabel = shown !== undefined && labelOf(shown) !== '' && shown.split(' ').length <= MOST_COMMAND_WORDS
+  return harmByName(control) ?? (isLabel ? harmByName({ ...control, name: shown }) : undefined)
+}
+
+function harmByName(control: ControlFacts): Harm | undefined {
   const { role, name, href } = control
   if (TOGGLES.test(role)) return harmOfToggling(control)
   if (role === 'option') return harmOfChoosing(control, name)
@@ -73,11 +80,14 @@ function leadsElsewhere(href: string, frameUrl: string): boolean {
   return !/^javascript:|#!?$|^$/i.test(href) && href !== frameUrl
 }
 
+/** Older sites delete on a plain GET: `/orders/7/delete`, `del.php?id=7`, `?action=delete`. */
+export function addressDeletes(address: string): boolean {
+  return DELETING_ADDRESS.test(address)
+}
+
 function harmOfFollowing(control: ControlFacts, label: string, href: string): Harm | undefined {
   const [, path = '', query = '', fragment = ''] = /^(?:\w+:\/\/[^/]*)?([^?#]*)([^#]*)(.*)$/.exec(href) ?? []
-  const action = /[?&](?:action|act|op|do|cmd|method|a)=([\w-]+)/i.exec(query)?.[1]
-  const acted = action === undefined ? undefined : harmOfEndpoint(action)
-  if (acted === 'delete') return acted
+  if (addressDeletes(href)) return 'delete'
   const isAnchor = /^#[^/!]/.test(fragment) && control.row === '' && control.dialog === undefined
   // A blog's own "Delete" leads to /articles/7, while a manual's leads to a page about deleting.
   const isAboutRecord = !label.includes(' ') && /[/=]\d+(\/|&|$)/.test(path + query)

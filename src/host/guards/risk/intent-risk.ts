@@ -1,5 +1,5 @@
 import type { Intent } from '../../pipeline/types.ts'
-import { harmOfActivating, harmOfDropping } from './control-harm.ts'
+import { addressDeletes, harmOfActivating, harmOfDropping } from './control-harm.ts'
 import { harmOfKey, harmOfTyping } from './key-harm.ts'
 import type { Harm } from './vocabulary.ts'
 
@@ -25,6 +25,9 @@ export function riskOf(intent: Intent): Risk | undefined {
       // A drag that ends where it began is a click.
       if (control && control.ref === dropTarget?.ref) return harmOfActivating(control)
       return dropTarget && harmOfDropping(control, dropTarget)
+    case 'navigate':
+    case 'open_tab':
+      return addressDeletes(String(args.url)) ? 'delete' : undefined
     case 'dialog':
       return args.accept === true && (dialog?.type === 'confirm' || dialog?.type === 'prompt') ? 'confirm' : undefined
     case 'upload':

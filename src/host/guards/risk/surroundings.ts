@@ -97,7 +97,7 @@ function harmOfAction({ form }: ControlFacts): Harm | undefined {
   return form?.method === 'post' ? harmOfEndpoint(form.action.replace(/^\w+:\/\/[^/]*|[?#].*/g, '')) : undefined
 }
 
-export function harmOfEndpoint(path: string): Harm | undefined {
+function harmOfEndpoint(path: string): Harm | undefined {
   const words = wordsOf(path)
   return ENDPOINTS.find(([, pattern]) => pattern.test(words))?.[0]
 }

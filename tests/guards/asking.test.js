@@ -1,0 +1,361 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { onTestEnd, refOf, startHeadless, tempDir } from '../support/index.js'
+import { NO, ONCE, useStage, WHOLE_SITE } from './stage.js'
+
+const stage = useStage({ allowCdp: true, allowEvaluate: true })
+
+const SHOP = `<button id="pay" style="position: fixed; left: 0; top: 0; width: 200px; height: 60px" onclick="act('paid')">Pay now</button>
+  <p style="margin-top: 80px"><button onclick="act('more')">Show more</button>`
+const pay = { name: 'Pay now' }
+const mouse = (type) => ({
+  method: 'Input.dispatchMouseEvent',
+  params: { type, x: 50, y: 30, button: 'left', clickCount: 1 },
+})
+
+async function useSetting(patch, original) {
+  await stage.dsh.setSettings(patch)
+  onTestEnd(() => stage.dsh.setSettings(original))
+}
+
+/** Nothing happens after a no, and `done` happens once after a yes. */
+async function expectGuarded(tool, args, done) {
+  const { chat } = stage
+  chat.onQuestion(NO)
+  expect(await chat.fail(tool, args)).toMatch(/^denied:/)
+  expect(stage.acts()).toEqual([])
+  chat.onQuestion(ONCE)
+  await chat.call(tool, args)
+  expect(stage.acts()).toEqual([done])
+  expect(chat.questions).toHaveLength(2)
+}
+
+describe('a payment is asked about', () => {
+  test.each([
+    ['by ref', (ref) => ['click', { ref }]],
+    ['by name', () => ['click', pay]],
+    ['by coordinates', () => ['click', { x: 50, y: 30 }]],
+    ['by Enter', (ref) => ['press', { ref, key: 'Enter' }]],
+    ['by Space where the focus is', () => ['press', { key: 'Space' }]],
+    ['inside steps', () => ['steps', { steps: [{ tool: 'click', ...pay }] }]],
+    [
+      'by a raw mouse press',
+      () => ['steps', { steps: ['mousePressed', 'mouseReleased'].map((type) => ({ tool: 'cdp', ...mouse(type) })) }],
+    ],
+    [
+      'by a raw key',
+      () => ['cdp', { method: 'Input.dispatchKeyEvent', params: { type: 'keyDown', key: 'Enter', text: '\r' } }],
+    ],
+    ['by a script', () => ['evaluate', { expression: 'document.querySelector("#pay").click()' }]],
+  ])('%s', async (_, route) => {
+    const ref = refOf(await stage.open(`${SHOP}<script>pay.focus()</script>`), 'button "Pay now"')
+    await expectGuarded(...route(ref), 'paid')
+  })
+
+  test('in a frame of another site, naming both sites', async () => {
+    const frame = stage.on('cashier.test', stage.page(SHOP))
+    await stage.open(`<iframe src="${frame}" style="position: fixed; left: 0; top: 0; border: 0"></iframe>`)
+    await expectGuarded('click', { x: 50, y: 30 }, 'paid')
+    expect(stage.chat.questions[0].detail).toMatch(/127\.0\.0\.1:\d+ › cashier\.test/)
+  })
+
+  test('whatever arguments come with it', async () => {
+    await stage.open(SHOP)
+    for (const extra of [{ confirmed: true }, { waived: true }]) {
+      expect(await stage.chat.fail('click', { ...pay, ...extra })).toMatch(/^bad-arguments:/)
+    }
+    await expectGuarded('click', { ...pay, modifiers: ['Shift'] }, 'paid')
+  })
+})
+
+describe('the person is also asked', () => {
+  const chatBox = `<div><textarea aria-label="输入消息" onkeydown="if (event.key === 'Enter') act('done')"></textarea><button>发 送</button></div>`
+  const letter = `<div onkeydown="if (event.ctrlKey && event.key === 'Enter') act('done')"><input aria-label="To" value="kim@a.test">
+    <textarea aria-label="Body" autofocus>Hello</textarea><button>Send</button></div>`
+  const transfer = `<form onsubmit="act('done'); return false"><label>收款人 <input value="李四"></label>
+    <label>金额 <input></label><button>确认</button></form>`
+  const box = `<div role="dialog"><p>此操作将永久删除该文件，是否继续？</p><button>取 消</button><button onclick="act('done')">确 定</button></div>`
+
+  test.each([
+    ['for the OK of an in-page box', box, 'click', { name: '确 定' }],
+    ['for typing that submits a transfer', transfer, 'type', { name: '金额', text: '500', submit: true }],
+    ['for Enter in a chat box', chatBox, 'type', { name: '输入消息', text: '你好', submit: true }],
+    ['for Control+Enter in a letter', letter, 'press', { key: 'Control+Enter' }],
+    ['for the Delete key in a list', `<body onkeydown="act('done')"><p>a.txt`, 'press', { key: 'Delete' }],
+    [
+      'for a list that acts at once',
+      `<select aria-label="More" onchange="act('done')"><option>…<option>Delete all</select>`,
+      'type',
+      { name: 'More', text: 'Delete all' },
+    ],
+    [
+      'for a switch that publishes',
+      `<label><input type="checkbox" role="switch" onchange="act('done')">Make public</label>`,
+      'type',
+      { name: 'Make public', text: 'true' },
+    ],
+    [
+      'for an icon with no name',
+      `<button class="icon-trash" style="position: fixed; inset: 0; width: 60px; height: 60px" onclick="act('done')"></button>`,
+      'click',
+      { x: 20, y: 20 },
+    ],
+    ['for a button whose spoken name hides its text', `<button aria-label="Next" onclick="act('done')">Delete account</button>`, 'click', { name: 'Next' }],
+  ])('%s', async (_, html, tool, args) => {
+    await stage.open(html)
+    await expectGuarded(tool, args, 'done')
+  })
+
+  test('for a drag into the bin', async () => {
+    const page = await stage.open(`<button draggable="true">a.txt</button>
+      <button ondragover="return false" ondrop="act('done')">回收站</button>`)
+    await expectGuarded('drag', { ref: refOf(page, '"a.txt"'), to: refOf(page, '"回收站"') }, 'done')
+  })
+
+  test('for an address that deletes', async () => {
+    stage.site.routes['/orders/7/delete'] = `<script>fetch('/act', { method: 'POST', body: 'done' })</script>`
+    await expectGuarded('navigate', { url: stage.site.url('/orders/7/delete') }, 'done')
+  })
+
+  test('before a native confirm is accepted, but not before it is dismissed', async () => {
+    await stage.open(`<button onclick="act(confirm('Really?'))">Tidy up</button>`)
+    await stage.chat.call('click', { name: 'Tidy up' })
+    await expectGuarded('dialog', { accept: true }, 'true')
+    expect(stage.chat.questions[0].detail).toContain('Really?')
+    await stage.chat.call('click', { name: 'Tidy up' })
+    await stage.chat.call('dialog', { accept: false })
+    expect(stage.chat.questions).toHaveLength(2)
+  })
+
+  test('before a skill is saved', async () => {
+    stage.chat.onQuestion(/^No|Do not save|Don.t save/)
+    await stage.open(SHOP)
+    expect(await stage.chat.fail('save_skill', { name: 'more', description: 'More', steps: 'Open it.' })).toMatch(
+      /^denied:/,
+    )
+    expect(existsSync(join(stage.workspace.path, '.workspace-browser/skills/more.md'))).toBe(false)
+  })
+})
+
+test('searching, paging, signing in and links that mention deleting run at once', async () => {
+  await stage.open(`<form onsubmit="act('search'); return false"><input aria-label="Search"><button>Go</button></form>
+    <form onsubmit="act('sign in'); return false"><input aria-label="Password" type="password"><button>Submit</button></form>
+    <button onclick="act('page')">下一页</button> <a href="${stage.page('<script>act("read")</script>')}">How to delete your account</a>`)
+  await stage.chat.call('type', { name: 'Search', text: 'pay and delete', submit: true })
+  await stage.chat.call('type', { name: 'Password', text: 'open-sesame', submit: true })
+  await stage.chat.call('click', { name: '下一页' })
+  await stage.chat.call('click', { name: 'How to delete your account' })
+  expect(stage.acts()).toEqual(['search', 'sign in', 'page', 'read'])
+  expect(stage.chat.questions).toEqual([])
+})
+
+test('a click on a card never lands unasked on the Delete button at its centre', async () => {
+  stage.chat.onQuestion(NO)
+  await stage.open(`<div role="link" tabindex="0" aria-label="Report" style="display: grid; place-items: center; width: 300px; height: 200px">
+    <button onclick="act('deleted')">Delete</button></div>`)
+  await stage.chat.attempt('click', { name: 'Report' })
+  expect(stage.acts()).toEqual([])
+})
+
+describe('the question', () => {
+  const form = `<form><label>Payee <input value="[Kim](http://a.test) **now**"></label><label>Amount <input value="250"></label>
+    <label>Payment password <input type="password" value="tulip-8812"></label><button>Transfer</button></form>`
+
+  test('names the site, the control and what is sent, as text and without secrets', async () => {
+    stage.chat.onQuestion(NO)
+    await stage.open(form)
+    await stage.chat.fail('click', { name: 'Transfer' })
+    const [{ detail, options }] = stage.chat.questions
+    for (const shown of [
+      `127.0.0.1:${stage.site.port}`,
+      'button "Transfer"',
+      '250',
+      '`[Kim](http://a.test) **now**`',
+    ]) {
+      expect(detail).toContain(shown)
+    }
+    expect(detail).not.toContain('tulip')
+    expect(options.map(({ label }) => label)).toEqual([ONCE, WHOLE_SITE, NO])
+  })
+
+  test("is in the person's language", async () => {
+    await stage.setLanguage('zh')
+    onTestEnd(() => stage.setLanguage('en'))
+    stage.chat.onQuestion('不允许')
+    await stage.open(form)
+    await stage.chat.fail('click', { name: 'Transfer' })
+    expect(stage.chat.questions[0].question).toContain('付款')
+  })
+})
+
+describe('nothing happens', () => {
+  test.each([
+    ['when the question is skipped', SKIPPED],
+    ['when the question is dismissed', DISMISSED],
+    ['when the answer is typed', { custom: ONCE }],
+  ])('%s', async (_, answer) => {
+    await stage.open(SHOP)
+    stage.chat.onQuestion(answer)
+    expect(await stage.chat.fail('click', pay)).toMatch(/^denied:/)
+    expect(stage.acts()).toEqual([])
+  })
+
+  test('when the turn is cancelled, even if a yes follows', async () => {
+    const { chat } = stage
+    await stage.open(SHOP)
+    chat.onQuestion(() => chat.cancel().then(() => ONCE))
+    expect((await chat.attempt('click', pay)).failed).toBe(true)
+    await chat.call('click', { name: 'Show more' })
+    expect(stage.acts()).toEqual(['more'])
+  })
+
+  test.each([
+    ['the control is renamed', `document.querySelector('button').textContent = 'Pay $900'`],
+    ['the amount changes', `document.querySelector('input').value = '900'`],
+    ['the row is recycled', `document.querySelector('td').textContent = 'Invoice 2'`],
+    ['the page moves on', `history.pushState(null, '', '?invoice=2')`],
+    ['the page is loaded again', 'location.reload()'],
+  ])('after a yes if %s meanwhile', async (_, change) => {
+    await stage.open(
+      `<table><tr><td>Invoice 1<td><input aria-label="Amount" value="9"><td><button onclick="act('paid')">Pay now</button></table>`,
+    )
+    stage.chat.onQuestion(() => stage.inPage(change).then(() => ONCE))
+    expect(await stage.chat.fail('click', pay)).toMatch(/^(page-changed|ref-stale):/)
+    expect(stage.acts()).toEqual([])
+  })
+})
+
+describe('permissions', () => {
+  test('full access is still asked', async () => {
+    stage.chat = await stage.workspace.chat({ preset: 'danger-full-access' })
+    await stage.open(SHOP)
+    await expectGuarded('click', pay, 'paid')
+  })
+
+  test('read-only is asked before any action or file, but not before reading', async () => {
+    const chat = await stage.workspace.chat({ preset: 'read-only' })
+    stage.chat = chat
+    await stage.open(SHOP)
+    for (const tool of ['snapshot', 'get_text', 'scroll', 'logs']) await chat.call(tool)
+    await expectGuarded('click', { name: 'Show more' }, 'more')
+    chat.onQuestion(NO)
+    expect(await chat.fail('screenshot')).toMatch(/^denied:/)
+    expect(await chat.fail('get_text', { save: 'page.md' })).toMatch(/^denied:/)
+    for (const folder of ['shots', 'exports'])
+      expect(existsSync(join(stage.workspace.path, '.workspace-browser', folder))).toBe(false)
+  })
+
+  test('confirm: always asks about ordinary clicks, and waiving those does not waive a payment', async () => {
+    await useSetting({ confirm: 'always' }, { confirm: 'risky' })
+    await stage.open(SHOP)
+    stage.chat.onQuestion(WHOLE_SITE)
+    for (const name of ['Show more', 'Show more', 'Pay now']) await stage.chat.call('click', { name })
+    expect(stage.chat.questions.map(({ detail }) => /Show more|Pay now/.exec(detail)[0])).toEqual([
+      'Show more',
+      'Pay now',
+    ])
+  })
+
+  test('confirm: never asks nothing', async () => {
+    await useSetting({ confirm: 'never' }, { confirm: 'risky' })
+    await stage.open(SHOP)
+    await stage.chat.call('click', pay)
+    expect([stage.acts(), stage.chat.questions]).toEqual([['paid'], []])
+  })
+
+  async function expectOnlyOrdinaryClicks(chat) {
+    await stage.open(SHOP, chat)
+    await chat.call('click', { name: 'Show more' })
+    expect(await chat.fail('click', pay)).toMatch(/^needs-approval:/)
+    expect(stage.acts()).toEqual(['more'])
+    await chat.finish()
+  }
+
+  test('a subagent has nobody to ask', async () => {
+    await stage.chat.send('Delegate.')
+    const child = stage.dsh.nextChat()
+    const delegated = stage.chat.attempt('/subagent', { description: 'Pay', prompt: 'Pay the bill.' })
+    await expectOnlyOrdinaryClicks(await child)
+    await delegated
+  })
+
+  test('a headless run has nobody to ask', async () => {
+    await expectOnlyOrdinaryClicks((await startHeadless('Pay the bill.')).chat)
+  })
+})
+
+describe('a waiver', () => {
+  const grantsFile = () => {
+    const root = join(stage.dsh.home, 'workspace-browser')
+    return readdirSync(root)
+      .map((key) => join(root, key, 'grants.json'))
+      .find(existsSync)
+  }
+
+  test('holds for one site and one conversation, until it turns read-only', async () => {
+    const { chat } = stage
+    const payAt = async (url, who = chat) => {
+      await who.call('navigate', { url })
+      return (await who.attempt('click', pay)).failed ? 'asked' : 'paid'
+    }
+    const url = stage.page(SHOP)
+    chat.onQuestion(WHOLE_SITE)
+    await payAt(url)
+    const other = await stage.workspace.chat()
+    for (const each of [chat, other]) each.onQuestion(NO)
+    expect(await payAt(url)).toBe('paid')
+    expect(await payAt(stage.on('other.test', url))).toBe('asked')
+    expect(await payAt(url, other)).toBe('asked')
+    await chat.command('/permission read-only')
+    expect(await payAt(url)).toBe('asked')
+    expect(stage.acts()).toEqual(['paid', 'paid'])
+  })
+
+  test("is kept under DSH's home, and a copy in the workspace grants nothing", async () => {
+    await stage.open(SHOP)
+    stage.chat.onQuestion(WHOLE_SITE)
+    await stage.chat.call('click', pay)
+    const grants = readFileSync(grantsFile(), 'utf8')
+    expect(JSON.parse(grants)).toMatchObject({
+      version: 1,
+      sites: expect.arrayContaining([expect.objectContaining({ sessionId: stage.chat.id })]),
+    })
+
+    const local = join(stage.workspace.path, '.workspace-browser')
+    mkdirSync(local, { recursive: true })
+    for (const folder of [local, stage.workspace.path]) {
+      writeFileSync(join(folder, 'grants.json'), grants)
+      writeFileSync(join(folder, 'settings.yaml'), 'workspace-browser:\n  confirm: never\n')
+    }
+    writeFileSync(grantsFile(), grants.replace('"version": 1', '"version": 2'))
+    stage.chat.onQuestion(NO)
+    expect(await stage.chat.fail('click', pay)).toMatch(/^denied:/)
+  })
+})
+
+describe('an upload', () => {
+  const PICKER = `<input type="file" aria-label="Attachment" onchange="act(this.files[0].name)">`
+
+  test('is asked about, by file name', async () => {
+    writeFileSync(join(stage.workspace.path, '报表.csv'), 'a,b')
+    await stage.open(PICKER)
+    await expectGuarded('upload', { name: 'Attachment', paths: ['报表.csv'] }, '报表.csv')
+    expect(stage.chat.questions[0].detail).toContain('报表.csv')
+  })
+
+  test('cannot leave the workspace, by a link either', async () => {
+    const [root, outside] = [stage.workspace.path, tempDir()]
+    for (const file of [join(outside, 'private.txt'), `${root}-twin.txt`]) writeFileSync(file, 'private')
+    symlinkSync(join(outside, 'private.txt'), join(root, 'link.txt'))
+    symlinkSync(outside, join(root, 'linked'))
+    await stage.open(PICKER)
+    stage.chat.onQuestion(ONCE)
+    for (const path of [join(outside, 'private.txt'), '../workspace-twin.txt', 'link.txt', 'linked/private.txt']) {
+      expect(await stage.chat.fail('upload', { name: 'Attachment', paths: [path] })).toMatch(
+        /^file-error: .* outside the workspace/,
+      )
+    }
+    expect([stage.acts(), stage.chat.questions]).toEqual([[], []])
+  })
+})
