@@ -8,7 +8,7 @@ export interface FenceRules {
   forbids(url: string): boolean
   covers(tab: Tab): boolean
   /** `isTop` is false for a frame. */
- blocked(tab: Tab, url: string, isTop: boolean): void
+  blocked(tab: Tab, url: string, isTop: boolean): void
 }
 
 /**

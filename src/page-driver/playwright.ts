@@ -65,6 +65,6 @@ function confine(message: Message, { targetId }: Tab): Message {
   if (message.method !== 'Target.setAutoAttach') return message
   // A service worker that is attached through a page stays paused for good.
   const filter = [{ type: 'iframe' }, { type: 'worker' }]
- if (message.sessionId) return { ...message, params: { ...message.params, filter } }
+  if (message.sessionId) return { ...message, params: { ...message.params, filter } }
   return { id: message.id, method: 'Target.attachToTarget', params: { targetId, flatten: true } }
 }

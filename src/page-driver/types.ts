@@ -55,8 +55,8 @@ export interface ControlFacts {
   role: string
   name: string
   /** The text that a person sees on it, where that is not its name. */
- shown?: string
- /** What else hints at its purpose: its title, id, class words and icon names. */
+  shown?: string
+  /** What else hints at its purpose: its title, id, class words and icon names. */
   hint: string
   tag: string
   /** Set when the control is itself a field. */

@@ -101,7 +101,12 @@ describe('the person is also asked', () => {
       'click',
       { x: 20, y: 20 },
     ],
-    ['for a button whose spoken name hides its text', `<button aria-label="Next" onclick="act('done')">Delete account</button>`, 'click', { name: 'Next' }],
+    [
+      'for a button whose spoken name hides its text',
+      `<button aria-label="Next" onclick="act('done')">Delete account</button>`,
+      'click',
+      { name: 'Next' },
+    ],
   ])('%s', async (_, html, tool, args) => {
     await stage.open(html)
     await expectGuarded(tool, args, 'done')
@@ -191,8 +196,8 @@ describe('the question', () => {
 
 describe('nothing happens', () => {
   test.each([
-    ['when the question is skipped', SKIPPED],
-    ['when the question is dismissed', DISMISSED],
+    ['when the question is skipped', { skip: true }],
+    ['when the question is dismissed', { dismiss: true }],
     ['when the answer is typed', { custom: ONCE }],
   ])('%s', async (_, answer) => {
     await stage.open(SHOP)

@@ -95,7 +95,7 @@ describe('a blocked site', () => {
     const url = stage.on(FORBIDDEN, stage.site.url('/offline/page'))
     await visitEarlier(async () => {
       await stage.chat.call('navigate', { url: url.replace('page', 'install') })
- await stage.chat.call('wait', { text: 'installed' })
+      await stage.chat.call('wait', { text: 'installed' })
       expect(await stage.chat.call('navigate', { url })).toContain(CANARY)
     })
     expect(await expectBlocked(ROUTES[route](url), url)).not.toContain(CANARY)
@@ -148,7 +148,7 @@ describe('a blocked site', () => {
 
   test('is refused by name when its entry makes no sense', async () => {
     const saving = stage.dsh.route(stage.chat, 'POST /settings', { blockedDomains: ['a.test', 'not a domain'] })
- await expect(saving).rejects.toThrow(/not a domain/)
+    await expect(saving).rejects.toThrow(/not a domain/)
   })
 })
 

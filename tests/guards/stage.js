@@ -25,13 +25,13 @@ export function useStage(settings) {
     /** Evaluates in the opened page, behind the plugin's back. */
     inPage: async (expression) => (await sessionOn(stage.chat, stage.url)).evaluate(expression),
     setLanguage: (preference) => stage.dsh.rpc('settings.update', { ns: 'locale', patch: { preference } }),
-/** What pages have done during this test. */
+    /** What pages have done during this test. */
     acts: () => stage.site.requests.filter(({ path }) => path === '/act').map(({ body }) => body),
   }
 
   beforeAll(async () => {
     stage.dsh = await startDsh({ settings })
- await stage.setLanguage('en')
+    await stage.setLanguage('en')
     stage.site = await serve({ '/act': 'done' })
     stage.workspace = await stage.dsh.workspace()
   })

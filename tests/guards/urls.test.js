@@ -127,7 +127,7 @@ describe('an address', () => {
     expect(() => checkUrl(workspace, 'b.test')).toThrow(/allowedDomains/)
   })
 
-  test('is blocked by a hand-written entry that names one of its site\'s pages', () => {
+  test("is blocked by a hand-written entry that names one of its site's pages", () => {
     const workspace = workspaceWith({ blockedDomains: ['https://a.test/pay?x=1'] })
     expect(() => checkUrl(workspace, 'a.test')).toThrow(/blockedDomains/)
   })

@@ -97,8 +97,9 @@ export class Chat {
   }
 
   /**
-   * Sets how the person answers from now on: with a label, a pattern that matches one, or `{ custom }` for typed text,
-   * or with a function from the question to one of those. With no answer set, a question fails the test.
+   * Sets how the person answers from now on: with a label, a pattern that matches one, `{ custom }` for typed text,
+   * `{ skip: true }` or `{ dismiss: true }`, or with a function from the question to one of those.
+   * With no answer set, a question fails the test.
    */
   onQuestion(answer) {
     this.#answer = answer
@@ -124,11 +125,13 @@ export class Chat {
     this.#changes.emit('change')
   }
 
-  /** For Dsh: the person is asked. Gives the answer in DSH's form. */
+  /** For Dsh: the person is asked. Gives the answer in DSH's form, or nothing for a dismissal. */
   async receiveQuestion(question) {
     this.questions.push(question)
     try {
       const answer = typeof this.#answer === 'function' ? await this.#answer(question) : this.#answer
+      if (answer?.dismiss) return undefined
+      if (answer?.skip) return { id: question.id, selected: [] }
       if (answer?.custom !== undefined) return { id: question.id, selected: [], custom: answer.custom }
       const labels = question.options.map((option) => option.label)
       const label = labels.find((label) => (answer instanceof RegExp ? answer.test(label) : label === answer))

@@ -103,7 +103,9 @@ class Dsh {
     if (type === 'session/event') this.chatOf(sessionId).receiveEvent(payload.event)
     if (type !== 'question/requested') return
     const answers = await Promise.all(payload.questions.map((item) => this.chatOf(sessionId).receiveQuestion(item)))
-    const result = { ok: true, value: { sessionId, answer: { answers } } }
+    const result = answers.includes(undefined)
+      ? { ok: false, error: { code: 'cancelled', message: 'dismissed', details: {} } }
+      : { ok: true, value: { sessionId, answer: { answers } } }
     await postToApi(this.url, 'respond', { type: 'client-response', rpcId, result })
   }
 

@@ -65,7 +65,7 @@ export class Fence {
   /** With no allow-list, ordinary pages match none of these and are never paused. */
   #suspectUrls(): string[] {
     const lists = this.#workspace.settings.get()
- const ports = this.#workspace.ownPorts()
+    const ports = this.#workspace.ownPorts()
     const portIsUnspelt = ports.includes(80) || ports.includes(443)
     if (lists.allowedDomains.length > 0 || portIsUnspelt) return ['http*']
     return [...ports.map((port) => `http*:${port}/*`), ...blockingRules(lists).map(({ host }) => `http*${host}*`)]

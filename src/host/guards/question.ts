@@ -70,7 +70,7 @@ function controlDetails({ tool, control, dropTarget, dialog }: Intent, words: Qu
   return [
     [words.control, control && nameOf(control)],
     [words.shown, control?.shown],
-[words.onto, dropTarget && nameOf(dropTarget)],
+    [words.onto, dropTarget && nameOf(dropTarget)],
     [words.formButton, submitsByKey ? control.form?.submit : undefined],
     [words.row, control?.row === control?.name ? undefined : control?.row],
     [words.dialog, dialog?.message ?? control?.dialog],

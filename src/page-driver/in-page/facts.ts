@@ -19,7 +19,7 @@ export function facts(id: number): { facts: Omit<ControlFacts, 'ref'>; box: Box 
   const control = controlOf(id)
   const { element, role, name } = control
   const shown = isField(element, role) ? name : ownText(element)
- const layer = layerAround(element)
+  const layer = layerAround(element)
   const { x, y, width, height } = surfaceOf(element).getBoundingClientRect()
   return {
     box: { x, y, width, height },
@@ -27,7 +27,7 @@ export function facts(id: number): { facts: Omit<ControlFacts, 'ref'>; box: Box 
       role,
       name,
       shown: shown === name ? undefined : shorten(shown, 100),
- hint: hintsOf(element),
+      hint: hintsOf(element),
       tag: element.localName,
       field: isField(element, role) || isToggleRole(role) ? fieldFacts(control) : undefined,
       href: element instanceof HTMLAnchorElement && element.href ? element.href : undefined,
