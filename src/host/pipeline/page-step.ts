@@ -231,7 +231,9 @@ export class PageStep {
     const coded = await explain(error, tab, this.#caller)
     const { element } = this.#elements
     const said: Part[] = this.#result?.parts ?? (element ? ['Acted on:', { page: element.label }] : [])
-    if (acted && !this.#tool.leaves && coded.code === 'tab-not-found')
+    // A popup that closes is a fair end to a wait. A tab that closes is none, nor to a navigation.
+    const mayClose = !this.#tool.leaves && (this.#tool.name !== 'wait' || tab.opener?.closed === false)
+    if (acted && mayClose && coded.code === 'tab-not-found')
       return { parts: [...said, `${tab.id} closed.`], card: this.#card }
     if (!acted || !tab.dialog || coded.code !== 'dialog-pending') throw coded
     return {
