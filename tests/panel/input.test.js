@@ -1,8 +1,18 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { serve, startDemo, startDsh, tabsOf } from '../support/index.js'
-import { buttonOf, centreInPicture, clickInPicture, openPanel, panelOf, pictureColour, tabAt, visit } from './support.js'
+import {
+  buttonOf,
+  centreInPicture,
+  clickInPicture,
+  openPanel,
+  panelOf,
+  pictureColour,
+  tabAt,
+  visit,
+} from './support.js'
 
-const BIG = '<style>body > * { display: block; min-width: 300px; min-height: 50px; margin: 20px; font-size: 30px }</style>'
+const BIG =
+  '<style>body > * { display: block; min-width: 300px; min-height: 50px; margin: 20px; font-size: 30px }</style>'
 
 let dsh
 let site
@@ -17,7 +27,11 @@ async function compose(page, pinyin, characters) {
   const input = await page.context().newCDPSession(page)
   for (let length = 1; length <= pinyin.length; length++) {
     await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Process', windowsVirtualKeyCode: 229 })
-    await input.send('Input.imeSetComposition', { text: pinyin.slice(0, length), selectionStart: length, selectionEnd: length })
+    await input.send('Input.imeSetComposition', {
+      text: pinyin.slice(0, length),
+      selectionStart: length,
+      selectionEnd: length,
+    })
   }
   await input.send('Input.insertText', { text: characters })
 }
@@ -27,47 +41,52 @@ beforeAll(async () => {
   chat = await (await dsh.workspace()).chat()
 })
 
-test.each([2, 1])('a person signs in and orders in Chinese through the picture alone, at density %i', async (density) => {
-  await ui?.close()
-  ui = await openPanel(dsh, chat, { deviceScaleFactor: density, permissions: ['clipboard-read', 'clipboard-write'] })
-  const demo = await startDemo()
-  const login = demo.url('/login?next=/orders/new')
-  const tab = await visit(ui, chat, login)
-  await clickInPicture(ui, tab, '[name=username]')
-  await compose(ui, 'dianyuan', '店员')
-  await ui.keyboard.press('Tab')
-  await ui.keyboard.type(demo.password)
-  await ui.keyboard.press('Enter')
+test.each([2, 1])(
+  'a person signs in and orders in Chinese through the picture alone, at density %i',
+  async (density) => {
+    await ui?.close()
+    ui = await openPanel(dsh, chat, { deviceScaleFactor: density, permissions: ['clipboard-read', 'clipboard-write'] })
+    const demo = await startDemo()
+    const login = demo.url('/login?next=/orders/new')
+    const tab = await visit(ui, chat, login)
+    await clickInPicture(ui, tab, '[name=username]')
+    await compose(ui, 'dianyuan', '店员')
+    await ui.keyboard.press('Tab')
+    await ui.keyboard.type(demo.password)
+    await ui.keyboard.press('Enter')
 
-  await tabAt(chat, demo.url('/orders/new'))
-  await clickInPicture(ui, tab, '[name=customer]')
-  await compose(ui, 'zhangsan', '张三')
-  await ui.keyboard.insertText('，')
-  await ui.keyboard.type('No. 7')
-  await clickInPicture(ui, tab, 'select')
-  await ui.getByRole('option', { name: '龙井茶' }).click()
-  await clickInPicture(ui, tab, '[name=address]')
-  await compose(ui, 'hangzhou', '杭州')
-  await clickInPicture(ui, tab, '[type=date]')
-  await ui.getByLabel('Value', { exact: true }).fill('2031-05-06')
-  await buttonOf(ui, 'OK').click()
-  await expect.poll(valueIn(tab, '[type=date]')).toBe('2031-05-06')
-  await clickInPicture(ui, tab, 'main button')
+    await tabAt(chat, demo.url('/orders/new'))
+    await clickInPicture(ui, tab, '[name=customer]')
+    await compose(ui, 'zhangsan', '张三')
+    await ui.keyboard.insertText('，')
+    await ui.keyboard.type('No. 7')
+    await clickInPicture(ui, tab, 'select')
+    await ui.getByRole('option', { name: '龙井茶' }).click()
+    await clickInPicture(ui, tab, '[name=address]')
+    await compose(ui, 'hangzhou', '杭州')
+    await clickInPicture(ui, tab, '[type=date]')
+    await ui.getByLabel('Value', { exact: true }).fill('2031-05-06')
+    await buttonOf(ui, 'OK').click()
+    await expect.poll(valueIn(tab, '[type=date]')).toBe('2031-05-06')
+    await clickInPicture(ui, tab, 'main button')
 
-  await expect.poll(() => demo.orders.at(-1)).toMatchObject({ createdBy: '店员', customer: '张三，No. 7', product: '龙井茶', address: '杭州' })
-  const canvas = ui.locator('.wb-picture canvas')
-  const ratio = await canvas.evaluate((element) => element.width / element.getBoundingClientRect().width)
-  expect(ratio).toBeCloseTo(density, 2)
+    await expect
+      .poll(() => demo.orders.at(-1))
+      .toMatchObject({ createdBy: '店员', customer: '张三，No. 7', product: '龙井茶', address: '杭州' })
+    const canvas = ui.locator('.wb-picture canvas')
+    const ratio = await canvas.evaluate((element) => element.width / element.getBoundingClientRect().width)
+    expect(ratio).toBeCloseTo(density, 2)
 
-  if (density === 1) return
-  await buttonOf(ui, 'Enlarge the view').click()
-  // More pixels than the browser's window has.
-  await expect.poll(() => canvas.evaluate((element) => element.width)).toBeGreaterThan(2400)
-  await clickInPicture(ui, tab, 'a[href="/orders/new"]')
-  await tabAt(chat, demo.url('/orders/new'))
-  await buttonOf(ui, 'Restore the view').click()
-  await expect.poll(() => canvas.evaluate((element) => element.width)).toBeLessThan(1280)
-})
+    if (density === 1) return
+    await buttonOf(ui, 'Enlarge the view').click()
+    // More pixels than the browser's window has.
+    await expect.poll(() => canvas.evaluate((element) => element.width)).toBeGreaterThan(2400)
+    await clickInPicture(ui, tab, 'a[href="/orders/new"]')
+    await tabAt(chat, demo.url('/orders/new'))
+    await buttonOf(ui, 'Restore the view').click()
+    await expect.poll(() => canvas.evaluate((element) => element.width)).toBeLessThan(1280)
+  },
+)
 
 describe('the mouse', () => {
   test('clicks, double-clicks, right-clicks and scrolls', async () => {
@@ -78,11 +97,17 @@ describe('the mouse', () => {
     await clickInPicture(ui, tab, 'button', { button: 'right' })
     await ui.mouse.wheel(0, 400)
     await expect.poll(() => tab.evaluate('scrollY')).toBe(400)
-    expect(await tab.evaluate('seen')).toEqual(['click button', 'click button', 'dblclick button', 'contextmenu button'])
+    expect(await tab.evaluate('seen')).toEqual([
+      'click button',
+      'click button',
+      'dblclick button',
+      'contextmenu button',
+    ])
   })
 
   test('drags a slider, also past the edge of the picture, and drags and drops', async () => {
-    const tab = await open(`<input type="range" value="50"><p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</p>
+    const tab =
+      await open(`<input type="range" value="50"><p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</p>
       <div ondragover="return false" ondrop="dropped = event.dataTransfer.getData('text/plain')">Bin</div>`)
     const drag = async (from, to) => {
       await ui.mouse.move(...from)
@@ -112,7 +137,9 @@ describe('the mouse', () => {
 describe('the keyboard', () => {
   test('selects, copies, cuts, pastes and undoes, and never copies a password', async () => {
     const clipboard = () => ui.evaluate(() => navigator.clipboard.readText())
-    const tab = await open('<input id="a" value="你好 world"><textarea></textarea><input type="password" value="hunter2">')
+    const tab = await open(
+      '<input id="a" value="你好 world"><textarea></textarea><input type="password" value="hunter2">',
+    )
     await clickInPicture(ui, tab, '#a')
     await ui.keyboard.press('ControlOrMeta+a')
     await ui.keyboard.press('ControlOrMeta+x')
@@ -150,9 +177,11 @@ describe('the keyboard', () => {
 
 describe('what Chrome leaves out of the picture', () => {
   test('a list in a frame from another site is answered in the panel, by keyboard too', async () => {
-    const framed = new URL(site.page(`<body style="margin: 0"><select style="width: 400px; height: 200px" onchange="parent.postMessage(this.value, '*')">
+    const framed = new URL(
+      site.page(`<body style="margin: 0"><select style="width: 400px; height: 200px" onchange="parent.postMessage(this.value, '*')">
       <option>One</option><option hidden>Gone</option><option disabled>Two</option><optgroup label="More"><option value="3">&lt;b>Three</option><option value="4">Four</option></select>
-      <script>onload = () => requestAnimationFrame(() => parent.postMessage('ready', '*'))</script>`))
+      <script>onload = () => requestAnimationFrame(() => parent.postMessage('ready', '*'))</script>`),
+    )
     const tab = await open(`<script>got = []; onmessage = (event) => got.push(event.data)</script>
       <iframe style="margin: 200px; width: 400px; height: 200px" src="${site.crossUrl(framed.pathname)}"></iframe>`)
     await expect.poll(() => tab.evaluate('got')).toEqual(['ready'])
@@ -184,7 +213,9 @@ describe('what Chrome leaves out of the picture', () => {
     const [chooser] = await Promise.all([ui.waitForEvent('filechooser'), buttonOf(ui, 'Choose a file').click()])
     expect(await chooser.element().getAttribute('accept')).toBe('.txt')
     await chooser.setFiles({ name: '报价 单.txt', mimeType: 'text/plain', buffer: Buffer.from('四十二') })
-    await expect.poll(() => site.requests.find(({ path }) => path === '/upload')?.body).toMatch(/filename="报价 单.txt".*四十二/s)
+    await expect
+      .poll(() => site.requests.find(({ path }) => path === '/upload')?.body)
+      .toMatch(/filename="报价 单.txt".*四十二/s)
   })
 })
 

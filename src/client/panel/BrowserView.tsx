@@ -38,7 +38,12 @@ export function BrowserView({ connection, state, watching, enlarged, children }:
 
   return (
     <>
-      <Toolbar {...{ connection, tab, address, locked, pointing }} page={state.page} onPointing={setPointing} onEntered={() => tiles.current?.querySelector('textarea')?.focus({ preventScroll: true })}>
+      <Toolbar
+        {...{ connection, tab, address, locked, pointing }}
+        page={state.page}
+        onPointing={setPointing}
+        onEntered={() => tiles.current?.querySelector('textarea')?.focus({ preventScroll: true })}
+      >
         {children}
       </Toolbar>
       <div className="wb-tiles" ref={tiles}>

@@ -60,9 +60,9 @@ export function Toolbar(props: ToolbarProps): ReactElement {
         readOnly={disabled}
         value={draft ?? url}
         onFocus={(event) => {
-setDraft(url)
-event.target.select()
-}}
+          setDraft(url)
+          event.target.select()
+        }}
         onBlur={() => setDraft(undefined)}
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={({ key, nativeEvent, currentTarget }) => {

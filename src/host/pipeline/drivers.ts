@@ -6,6 +6,8 @@ import { Secrets } from '../guards/secrets.ts'
 import { isReadable } from '../guards/urls.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
+import { RefNumbers } from './ref-numbers.ts'
+
 interface Attached {
   pending: Promise<PageDriver>
   driver?: PageDriver
@@ -16,20 +18,21 @@ interface Attached {
 export class Drivers {
   readonly #attached = new Map<Tab, Attached>()
   readonly #policy: DriverPolicy
+  readonly #numbers: RefNumbers
 
   constructor(workspace: Workspace) {
-    let lastNumber = 0
+    this.#numbers = new RefNumbers(workspace.paths.home)
     this.#policy = {
       mayRead: (url) => isReadable(workspace, url),
       sawSecret: (value) => workspace.part(Secrets).remember(value),
-      nextNumber: () => ++lastNumber,
+      nextNumber: () => this.#numbers.next(),
     }
   }
 
   of(tab: Tab): Promise<PageDriver> {
     const known = this.#attached.get(tab)
     if (known) return known.pending
-    const pending = PageDriver.attach(tab, this.#policy)
+    const pending = this.#numbers.loaded.then(() => PageDriver.attach(tab, this.#policy))
     const offs = [tab.on('closed', () => attached.stop()), tab.on('crashed', () => attached.stop())]
     const attached: Attached = {
       pending,

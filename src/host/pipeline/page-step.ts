@@ -162,14 +162,14 @@ export class PageStep {
 
   #checkPage({ navigation, log }: PageDriver): void {
     checkTabUrl(this.#caller.workspace, this.#tab)
-    if (navigation.unreachableUrl === undefined || this.#tool.name === 'logs') return
+    if (navigation.unreachableUrl === undefined || this.#tool.ignoresDocument) return
     const { status, failure } = log.document ?? {}
     throw notLoaded(status && status >= 400 ? `HTTP ${status}` : (failure ?? 'a network error'))
   }
 
   async #find(driver: PageDriver): Promise<Elements> {
     const [tool, { args, target: locator, to }] = [this.#tool, this.#step]
-    const options = { fieldsFirst: tool.name === 'type' || tool.name === 'upload', signal: this.#clock.signal }
+    const options = { fieldsFirst: tool.fills, signal: this.#clock.signal }
     const target = locator ? { locator } : tool.target?.(args)
     const destination = to ? { locator: to } : tool.dropTarget?.(args)
     const element: PageElement | undefined = target && (await driver.inspect(target, options))
@@ -197,7 +197,7 @@ export class PageStep {
     const { element } = this.#elements
     await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame)
     if (element && !action.navigated)
-      element.frame.call('acceptOwnEffect', element.id, this.#tool.name === 'type').catch(ignoreGone)
+      element.frame.call('acceptOwnEffect', element.id, this.#tool.fills === true).catch(ignoreGone)
     this.#checkPage(action.driver)
     const leaving = action.popups.some((popup) => !popup.closed)
     const page = this.#options.observe && !leaving ? await action.sight.report(action, this.#maxChars) : []
@@ -210,11 +210,7 @@ export class PageStep {
   }
 
   async #withPage(error: unknown, action: Action): Promise<never> {
-    if (
-      !(error instanceof BrowserError) ||
-      !SHOWS_PAGE.has(error.code) ||
-      (!action.started && error.code !== 'wait-timeout')
-    )
+    if (!(error instanceof BrowserError) || !SHOWS_PAGE.has(error.code) || (!action.started && !this.#tool.waits))
       throw error
     this.#checkPage(action.driver)
     const page = await action.sight.report(action, this.#maxChars).catch(() => [])
@@ -225,9 +221,7 @@ export class PageStep {
   async #interrupted(error: unknown): Promise<StepResult> {
     const tab = this.#tab
     const acted =
-      this.#tool.acts &&
-      (this.#action?.started || this.#answered || this.#tool.name === 'wait') &&
-      !this.#caller.signal.aborted
+      this.#tool.acts && (this.#action?.started || this.#answered || this.#tool.waits) && !this.#caller.signal.aborted
     const coded = await explain(error, tab, this.#caller)
     const { element } = this.#elements
     const said: Part[] = this.#result?.parts ?? (element ? ['Acted on:', { page: element.label }] : [])

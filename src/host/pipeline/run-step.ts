@@ -34,8 +34,7 @@ export async function runStep(
         checkStep: (inner) => void checkStep(caller, inner),
         runStep: (inner, options) => runStep(caller, inner, { record, ...options }),
       })
-      const draft =
-        tool.recorded && record ? await draftOf({ tool: tool.name, args }, url, {}) : undefined
+      const draft = tool.recorded && record ? await draftOf({ tool: tool.name, args }, url, {}) : undefined
       return { result, draft }
     })
     return draft ? numbered(result, conversation.record({ ...draft, endUrl: conversation.tab?.url ?? '' })) : result
@@ -74,7 +73,7 @@ async function runInPage(
 ): Promise<{ result: StepResult; draft?: Draft }> {
   const step = { ...given, args: (await tool.prepare?.(given.args, caller)) ?? given.args }
   const ref = typeof step.args.ref === 'string' ? step.args.ref : undefined
-  const mayFallBack = tool.effect === 'read' || tool.name === 'wait' || step.target !== undefined
+  const mayFallBack = tool.effect === 'read' || step.target !== undefined
   const { tab, note = '' } = await tabFor(caller, { opens: tool.opens, ref, mayFallBack })
   const page = (): ReturnType<PageStep['run']> => new PageStep(tool, step, caller, tab, options).run()
   const { result, draft, popups } = await inTurn(tab, caller.signal, page)
@@ -85,7 +84,7 @@ async function runInPage(
     options.observe,
   )
   // A popup that only held a download has closed, and leaves the report to the step that opened it.
-  const downloads = tab.closed ? [] : await caller.workspace.part(Downloads).report(caller, tool.name === 'wait')
+  const downloads = tab.closed ? [] : await caller.workspace.part(Downloads).report(caller, tool.waits === true)
   const [first = '', ...rest] = result.parts
   return { result: { ...result, parts: [first, note, ...rest, ...moved, ...downloads] }, draft }
 }

@@ -54,6 +54,12 @@ export interface PageTool<Args> extends Definition<Args> {
   answerDialog?(args: Args, tab: Tab): Promise<void>
   /** Afterwards the pipeline waits for its effects and reports what changed. */
   acts?: boolean
+  /** It fills a field, so a name means the field before it means a button. */
+  fills?: boolean
+  /** It sends nothing and lets time pass, so whatever happens meanwhile is its result: a dialog, a download. */
+  waits?: boolean
+  /** It does not look at the document, so it works where a page has failed to load. */
+  ignoresDocument?: boolean
   run(args: Args, call: PageCall): Promise<StepResult>
 }
 

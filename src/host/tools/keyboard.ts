@@ -38,6 +38,7 @@ export const type = definePageTool({
   effect: 'page',
   target: targetOf,
   aim: aimAtField,
+  fills: true,
   acts: true,
   recorded: true,
   async run({ text, submit }, { action, element, approve }) {

@@ -17,6 +17,7 @@ export const logs = definePageTool({
   description: "The tab's console messages and requests, errors first.",
   args: v.strictObject({ kind: v.optional(v.picklist(['console', 'network'])), filter: v.optional(phrase) }),
   effect: 'read',
+  ignoresDocument: true,
   async run({ kind, filter }, { driver, caller, maxChars }) {
     const secrets = caller.workspace.part(Secrets)
     // Masked before it is filtered, or the filter could spell out a secret.

@@ -19,6 +19,7 @@ export const upload = definePageTool({
   effect: 'page',
   target: targetOf,
   aim: async (element) => element.facts.role === 'file' || element.aim(),
+  fills: true,
   acts: true,
   recorded: true,
   async run({ paths }, { action, element, caller }) {

@@ -14,6 +14,7 @@ export const wait = definePageTool({
     ms: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(60_000))),
   }),
   effect: 'read',
+  waits: true,
   acts: true,
   recorded: true,
   async run({ text, gone, ms }, { action, signal }) {
