@@ -92,6 +92,8 @@ export function addSkillRoutes(router: Router): void {
   post('POST /skills/record', {}, async (_body, { workspace, sessionId }) => {
     workspace.part(Runs).assertIdle(sessionId)
     await workspace.browser.start('person')
+    // The last run's result gives way to the recording.
+    workspace.part(Runs).stop(sessionId)
     workspace.part(Recordings).start(sessionId)
   })
 

@@ -77,7 +77,8 @@ function columnTitles(row: Element): Map<Element, string> {
 export function rowCellsOf({ element, role }: Control): Cell[] {
   const isWholeRow = role === 'row'
   const row = isWholeRow ? { element, texts: [] } : rowOf(element, role)
-  if (!row) return []
+  // A grid system calls its bands rows too, and those hold whole tables.
+  if (!row || (row.element.localName === 'div' && !isRow(row.element) && row.element.querySelector('table'))) return []
   const titles = columnTitles(row.element)
   const cells = runsOf(row.element)
     .filter(({ start }) => isWholeRow || !element.contains(start))

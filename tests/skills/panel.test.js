@@ -1,0 +1,190 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { expect, test } from 'vitest'
+import { buttonOf, clickInPicture, openPanel, panelOf, tabAt, visit } from '../panel/support.js'
+import { serve, startDemo, startDsh } from '../support/index.js'
+import { readSkill, replaying, saveSkill, skillPath, writeSkill } from './support.js'
+
+const dsh = await startDsh()
+const ws = await dsh.workspace()
+const demo = await startDemo()
+const site = await serve({ '*': 'Thanks' })
+const chat = await ws.chat()
+const ui = await openPanel(dsh, chat)
+
+const list = panelOf(ui).getByRole('region', { name: 'Skills' })
+const chips = () => list.locator('.wb-skill').allTextContents()
+const form = ui.locator('.wb-modal')
+const status = (text) => panelOf(ui).getByRole('status').getByText(text).waitFor()
+
+async function choose(skill, item) {
+  await buttonOf(list, skill).click({ button: 'right' })
+  await ui.getByRole('menu').getByText(item, { exact: true }).click()
+}
+
+async function run(skill, values = {}) {
+  await choose(skill, 'Run…')
+  for (const [name, value] of Object.entries(values)) await form.getByLabel(name, { exact: true }).fill(value)
+  await buttonOf(form, 'Run').click()
+}
+
+const answer = (label) => buttonOf(panelOf(ui).getByRole('alertdialog'), label).click()
+
+test('the list follows the folder, shows why a file is broken, and deletes after asking', async () => {
+  await list.getByText('No skills yet').waitFor()
+  expect(existsSync(dirname(skillPath(ws, 'any')))).toBe(false)
+  writeSkill(ws, '查订单', '\ufeff\r\n---\r\ndescription: <b>先</b>: 查\r\n---\r\nSearch.')
+  writeSkill(ws, 'broken', replaying('- fly: away'))
+  await expect.poll(chips).toEqual(['查订单', 'broken'])
+  expect(await buttonOf(list, 'broken').getAttribute('title')).toContain('step 1: "fly" is not a step')
+
+  await choose('查订单', 'View')
+  await form.getByText('description: <b>先</b>: 查').waitFor()
+  await buttonOf(form, 'Close').click()
+  await choose('查订单', 'Add to chat')
+  expect(await ui.composer.inputValue()).toContain('@browser-skill/查订单')
+  await ui.composer.fill('')
+
+  await choose('broken', 'Delete')
+  await buttonOf(form, 'Delete').click()
+  await expect.poll(chips).toEqual(['查订单'])
+  expect(existsSync(skillPath(ws, 'broken'))).toBe(false)
+  rmSync(skillPath(ws, '查订单'))
+  await expect.poll(chips).toEqual([])
+})
+
+test('the divider is remembered', async () => {
+  await panelOf(ui).getByRole('separator', { name: 'Resize the skill list' }).press('ArrowUp')
+  await expect.poll(() => readFileSync(`${dsh.home}/settings.yaml`, 'utf8')).toMatch(/panelSkillHeight"?: 88/)
+})
+
+test("the demo's sample hands the sign-in to the person, and then does not need to", async () => {
+  const sample = readFileSync(new URL('../../demo/skills/new-order.md', import.meta.url), 'utf8')
+  writeSkill(ws, 'new-order', sample.replaceAll('http://127.0.0.1:3081/', demo.url('/')))
+  await run('new-order', { customer: '李四' })
+  await panelOf(ui).getByText('Sign in as admin').first().waitFor()
+  const tab = await tabAt(chat, demo.url('/login?next=%2Forders%2Fnew'))
+  await clickInPicture(ui, tab, '[name=username]')
+  await ui.keyboard.type(`admin`)
+  await ui.keyboard.press('Tab')
+  await ui.keyboard.type(`${demo.password}\n`)
+  await tabAt(chat, demo.url('/orders/new'))
+  await buttonOf(panelOf(ui), 'Hand back').click()
+  await status('"new-order" finished')
+  expect(demo.orders.at(-1)).toMatchObject({ id: 1043, customer: '李四', product: '龙井茶', quantity: 3 })
+
+  await choose('new-order', 'Run…')
+  await buttonOf(form, 'Many rows').click()
+  await form.getByRole('textbox').fill('Ann\tMonitor\t1\nBob\tSofa\t2\nCy\tKeyboard\t3\n')
+  await buttonOf(form, 'Run rows: 3').click()
+  await panelOf(ui).getByText('Rows finished: 1, 3').waitFor()
+  await panelOf(ui).getByText('Row 2, step 4').waitFor()
+  expect(demo.orders.slice(-3).map((order) => order.customer)).toEqual(['李四', 'Ann', 'Cy'])
+})
+
+test('a task recorded in the panel replays with other values and no model', async () => {
+  const tab = await visit(ui, chat, demo.url('/orders'))
+  await buttonOf(list, 'Record').click()
+  await status('Steps: 0')
+  await clickInPicture(ui, tab, '[name=q]')
+  await ui.keyboard.type('10499')
+  await ui.keyboard.press('Backspace')
+  await ui.keyboard.press('Backspace')
+  await ui.keyboard.type('0\n')
+  await tabAt(chat, demo.url('/orders?q=1040'))
+  await clickInPicture(ui, tab, 'tbody a')
+  await tabAt(chat, demo.url('/orders/1040/edit'))
+  await clickInPicture(ui, tab, '#note')
+  await ui.keyboard.type('Ring\n')
+  await ui.keyboard.insertText('两次')
+  await clickInPicture(ui, tab, '#status')
+  await ui.locator('.wb-popover').getByText('Shipped').click()
+  await clickInPicture(ui, tab, '[name=express]')
+  await clickInPicture(ui, tab, '.primary')
+  await expect.poll(() => tab.evaluate('location.pathname')).toBe('/orders')
+
+  await buttonOf(panelOf(ui), 'Finish').click()
+  await form.getByLabel('Name', { exact: true }).fill('ship')
+  await form.getByLabel('Parameter name for "1040"').fill('order')
+  await form.getByRole('checkbox', { name: 'Ring 两次', exact: true }).check()
+  await buttonOf(form, 'Save').click()
+  await buttonOf(list, 'ship').waitFor()
+  expect(readSkill(ws, 'ship')).toContain('note: "Ring\\n两次"')
+
+  const { express } = demo.orders.find(({ id }) => id === 1040)
+  await run('ship', { order: '1033', note: 'By\nnoon' })
+  await status('"ship" finished')
+  expect(demo.orders.find(({ id }) => id === 1033)).toMatchObject({ note: 'By\r\nnoon', status: 'Shipped', express })
+  expect(chat.requests).toEqual([])
+})
+
+test('a recorded password is left out', async () => {
+  const tab = await visit(ui, chat, site.page('<form><input type="password" name="p" aria-label="PIN"></form>'))
+  await buttonOf(list, 'Record').click()
+  await status('Steps: 0')
+  await clickInPicture(ui, tab, 'input')
+  await ui.keyboard.type('s3cret-pin\n')
+  await expect.poll(() => tab.evaluate('location.search')).toContain('s3cret')
+  await buttonOf(panelOf(ui), 'Finish').click()
+  await form.getByLabel('Name', { exact: true }).fill('pin')
+  expect(await form.textContent()).not.toContain('s3c')
+  await buttonOf(form, 'Save').click()
+  await buttonOf(list, 'pin').waitFor()
+  expect(readSkill(ws, 'pin')).toContain('- handoff: Fill in "PIN". Then press Enter.')
+  expect(readSkill(ws, 'pin')).not.toContain('s3c')
+})
+
+test('a run asks in the panel before a risky step, can be stopped, and its questions can be waived', async () => {
+  const url = site.page('<form method="post" action="/deleted"><button>Delete account</button></form>')
+  const deletions = () => site.requests.filter(({ path }) => path === '/deleted').length
+  writeSkill(ws, 'risky', replaying(`- navigate: ${url}\n- click: button "Delete account"`))
+  await run('risky')
+  await answer('No')
+  await panelOf(ui).getByText('Step 2: you did not agree').waitFor()
+
+  await run('risky')
+  await panelOf(ui).getByRole('alertdialog').waitFor()
+  await buttonOf(panelOf(ui).getByRole('region', { name: 'risky' }), 'Stop').click()
+  await panelOf(ui).getByText('Step 2: stopped').waitFor()
+  expect(deletions()).toBe(0)
+
+  await choose('risky', 'Do not ask again for this skill')
+  await ui.getByRole('menuitemcheckbox', { checked: true }).press('Escape')
+  await run('risky')
+  await status('"risky" finished')
+  expect(deletions()).toBe(1)
+})
+
+test("a model's skill appears in the list, and a new conversation picks it with @ among 500", async () => {
+  const teacher = await ws.chat()
+  await teacher.call('navigate', { url: demo.url('/orders/new') })
+  const fill = (name, text) => ({ tool: 'type', name, text })
+  await teacher.call('steps', {
+    steps: [
+      fill('Customer', 'Alice'),
+      fill('Product', 'Monitor'),
+      fill('Quantity', '2'),
+      { tool: 'click', name: 'Save' },
+    ],
+  })
+  await saveSkill(teacher, '下单', { customer: 'Alice', quantity: '2' })
+  await buttonOf(list, '下单').waitFor()
+  const before = (await chips()).length
+  for (let index = before; index < 500; index++) writeSkill(ws, `skill ${index}`, replaying('- reload'))
+  await expect.poll(async () => (await chips()).length).toBe(500)
+  await list.getByRole('searchbox').fill('skill 499')
+  await expect.poll(chips).toEqual(['skill 499'])
+
+  const fresh = await ws.chat()
+  await ui.show(fresh)
+  await ui.composer.pressSequentially('@下')
+  await ui.getByRole('option', { name: '下单' }).click()
+  await ui.composer.press('Enter')
+  expect(await fresh.heard()).toContain('Its parameters are <<customer>>, <<quantity>>')
+  await fresh.call('run_skill', { name: '下单', params: { customer: 'Bob', quantity: 7 } })
+  expect(demo.orders.at(-1)).toMatchObject({ customer: 'Bob', product: 'Monitor', quantity: 7 })
+
+  // The form refuses this, and stays where it is.
+  const refused = fresh.attempt('run_skill', { name: '下单', params: { customer: 'Cy', quantity: 0 } })
+  expect((await refused).text).toMatch(/^page-changed: skill "下单" stopped at step 6 of 6/)
+})
