@@ -239,12 +239,22 @@ describe.skipIf(onWindows)('a start that goes wrong', () => {
 })
 
 describe.runIf(process.platform === 'linux')('on a bare Linux machine', () => {
-  test('a display that has gone means headless, and the status says so', async () => {
-    const bare = await startDsh({ settings: { headless: 'auto' }, env: { DISPLAY: join(tempDir(), 'gone:0') } })
+  test('with its display gone it runs headless, and with no UTF-8 locale it reads Chinese file names', async () => {
+    const env = { DISPLAY: join(tempDir(), 'gone:0'), LC_ALL: 'zh_CN.GB18030', LANGUAGE: undefined }
+    const bare = await startDsh({ settings: { headless: 'auto', confirm: 'never' }, env })
     const chat = await bare.chat()
     await chat.call('navigate', me)
     expect(await statusOf(chat)).toMatchObject({ state: 'running', headless: true })
-    expect(existsSync(join(bare.home, 'workspace-browser/_ungrouped/chrome-profile'))).toBe(true)
+    const home = join(bare.home, 'workspace-browser/_ungrouped')
+    expect(existsSync(join(home, 'chrome-profile'))).toBe(true)
+
+    writeFileSync(join(home, 'files/报表.csv'), '1,2')
+    const field =
+      '<input type="file" aria-label="File" onchange="files[0].text().then((text) => fetch(\'/got?\' + text))">'
+    await chat.call('navigate', { url: site.page(field) })
+    await chat.call('upload', { name: 'File', paths: ['报表.csv'] })
+    await expect.poll(() => site.requests.at(-1).url).toBe('/got?1,2')
+
     await chat.call('close')
     await bare.setSettings({ headless: 'never' })
     expect(await chat.fail('navigate', me)).toMatch(/no display: set headless to auto/)

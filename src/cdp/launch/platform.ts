@@ -95,6 +95,16 @@ export function systemFlags({ env, isRoot }: System, headless: boolean): string[
   ]
 }
 
+/**
+ * Under a locale that is missing or not UTF-8, as on many servers, Chrome on Linux can neither upload nor save a file
+ * with a Chinese name. These variables mend that and keep its language.
+ */
+export async function localeMends({ os, env }: System): Promise<System['env']> {
+  if (os === 'windows' || os === 'macos') return {}
+  if ((await runHelper('/bin/sh', ['-c', '/usr/bin/locale charmap 2>&1']))?.trim() === 'UTF-8') return {}
+  return { LC_ALL: 'C.UTF-8', LANGUAGE: env.LANGUAGE || env.LC_ALL || env.LC_MESSAGES || env.LANG }
+}
+
 /** The version, where files tell it. `chrome.exe --version` is no way to ask: it opens the person's everyday browser. */
 export async function versionOnDisk(executable: string, { os }: System): Promise<string | undefined> {
   if (os === 'windows') {

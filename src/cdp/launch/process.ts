@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type DebugPort, probeDebugPort } from '../debug-port.ts'
 import { BrowserError, ignoreGone, messageOf } from '../errors.ts'
 import { withoutSecrets } from './flags.ts'
-import { killTree, type System } from './platform.ts'
+import { killTree, localeMends, type System } from './platform.ts'
 
 const POLL_MS = 20
 /** A launcher may start the real browser and then exit with 0, as Edge's can. */
@@ -44,13 +44,14 @@ export interface Spawned {
 
 /** Starts a browser that can outlive the host: in a process group of its own, printing to a file. */
 export async function spawnBrowser(path: string, flags: string[], logFile: string, system: System): Promise<Spawned> {
+  const env = { ...withoutSecrets(system.env), ...(await localeMends(system)) }
   const log = await open(logFile, 'w', 0o600)
   let ended: { how: string; giveUpAt: number } | undefined
   let pid: number
   try {
     const child = spawn(path, flags, {
       cwd: dirname(logFile),
-      env: withoutSecrets(system.env),
+      env,
       detached: true,
       stdio: ['ignore', log.fd, log.fd],
     })
