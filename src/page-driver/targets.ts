@@ -24,7 +24,9 @@ export async function findTarget(
   if ('point' in target) return PageElement.at(driver, await placeAt(await driver.top(), target.point), target.point)
   if ('focused' in target) return PageElement.at(driver, await focusedIn(await driver.top()))
   if ('locator' in target) return PageElement.at(driver, await byLocator(driver, target.locator, signal))
-  const found = await searchPage(await driver.top(), (frame) => frame.call('byName', target.name, fieldsFirst))
+  const found = await searchPage(await driver.top(), (frame) =>
+    frame.call('byName', target.name, fieldsFirst, target.twice === true),
+  )
   return PageElement.at(driver, theOne(driver, found))
 }
 

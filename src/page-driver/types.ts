@@ -21,7 +21,7 @@ export interface Locator {
 
 export type Target =
   | { ref: string }
-  | { name: string }
+  | { name: string; twice?: boolean }
   | { point: Point }
   | { locator: Locator }
   /** The element that has the keyboard focus, or the body. */

@@ -11,6 +11,8 @@ import { compareReadBack, type ReadBack } from './read-back.ts'
 /** Masks that want a key at a time hold short values. */
 const MAX_KEYED = 64
 const MAX_LISTED_OPTIONS = 60
+const DATE = /^\d{4}\D\d\d?\D\d|^\d\d?\D\d\d?\D\d{4}\b/
+const SEARCH = /^(q|wd|kw)$|search|query|keyword|搜索|搜一搜/i
 const FORMATS: Record<string, string> = {
   date: '2027-01-31',
   time: '14:30',
@@ -25,6 +27,8 @@ export interface Filled {
   /** `unknown` if the page moved on before the field could be read. */
   verdict: ReadBack | 'unknown'
   holds: string
+  /** The text is only a search in a list that is still open. */
+  unchosen?: boolean
 }
 
 /** Called before an option of a list is pressed, since that is a control of its own. Gives the option to press. */
@@ -43,7 +47,13 @@ export async function aimAtField(element: PageElement): Promise<void> {
   }
 }
 
-export async function fill(action: Action, element: PageElement, text: string, approve: Approve): Promise<Filled> {
+export async function fill(
+  action: Action,
+  element: PageElement,
+  text: string,
+  approve: Approve,
+  submits = false,
+): Promise<Filled> {
   const [info] = await Promise.all([element.frame.call('fieldInfo', element.id), action.watch(element)])
   switch (info.kind) {
     case 'toggle':
@@ -57,6 +67,9 @@ export async function fill(action: Action, element: PageElement, text: string, a
     case 'split':
       return fillBoxes(action, element, text)
     case 'text':
+      if (info.opens && !submits && isChoice(element, text))
+        return searchAndChoose(action, element, text, info, approve)
+      return enterText(action, element, text, info)
     case 'editor':
       return enterText(action, element, text, info)
     default: {
@@ -116,17 +129,48 @@ async function setValue(action: Action, element: PageElement, text: string, { ty
 
 /** A field that takes no keys is opened; if it then offers exactly this text, that is pressed. */
 async function pick(action: Action, element: PageElement, text: string, approve: Approve): Promise<Filled> {
-  const { frame, id } = element
-  const open = await frame.call('noteOptions', id, text)
-  if (!open) await click(action, element)
+  if (!(await element.frame.call('noteOptions', element.id, text))) await click(action, element)
   await action.settle()
+  const filled = await chooseOffered(action, element, text, approve)
+  if (filled) return filled
+  const seen = `${element.facts.ref} is read-only and offers no single such choice, so nothing was typed`
+  throw new BrowserError('target-unsuitable', seen, 'Click your way through what it opened.')
+}
+
+/** Pressing a search box's suggestion would leave the page, and a date needs no list. */
+function isChoice({ facts }: PageElement, text: string): boolean {
+  const searches = facts.form?.search || [facts.name, facts.field?.name ?? ''].some((name) => SEARCH.test(name))
+  return text !== '' && !searches && !DATE.test(text)
+}
+
+/** A select that takes keys only filters its list with them, and forgets them when it is left. */
+async function searchAndChoose(
+  action: Action,
+  element: PageElement,
+  text: string,
+  info: FieldInfo,
+  approve: Approve,
+): Promise<Filled> {
+  const { frame, id } = element
+  await frame.call('noteOptions', id, text)
+  const typed = await enterText(action, element, text, info)
+  if (typed.verdict !== 'same') return typed
+  const chosen = await chooseOffered(action, element, text, approve)
+  return chosen ?? { ...typed, unchosen: (await frame.call('fieldInfo', id)).expanded }
+}
+
+/** Presses the one option that has just appeared with exactly this text, if there is one. */
+async function chooseOffered(
+  action: Action,
+  element: PageElement,
+  text: string,
+  approve: Approve,
+): Promise<Filled | undefined> {
+  const { frame, id } = element
   await discoverListeners(frame)
   const { exact } = await frame.call('offeredOptions', id, text)
   const [option] = exact
-  if (!option || exact.length > 1) {
-    const seen = `${element.facts.ref} is read-only and offers no single such choice, so nothing was typed`
-    throw new BrowserError('target-unsuitable', seen, 'Click your way through what it opened.')
-  }
+  if (!option || exact.length > 1) return undefined
   await click(action, await approve(await PageElement.at(action.driver, { frame, id: option.id })))
   const filled = await readBack(action, element, text)
   // A list of tags, or a date in the page's own format, holds more than the text or other characters.
@@ -162,13 +206,21 @@ async function enterText(action: Action, element: PageElement, given: string, in
   else await element.frame.call('selectContent')
   if (text === '') await action.input((page) => page.keyboard.press('Backspace'))
   else await insert(action, text)
-  const filled = await readBack(action, element, text)
+  const finish = async (): Promise<Filled> => {
+    // A date picker accepts or rejects its text, and puts its calendar away, only when it is left.
+    if (!info.multiline && DATE.test(text)) {
+      await action.settle()
+      await action.input(() => element.frame.call('blur', element.id)).catch(ignoreGone)
+    }
+    return readBack(action, element, text)
+  }
+  const filled = await finish()
   // A field that makes tags of its text empties itself, and a second try would make them twice.
   const consumed = filled.holds === '' && /[,;，；]/.test(text)
   if (filled.verdict !== 'different' || info.multiline || text.length > MAX_KEYED || consumed) return filled
   if (!(await focus(action, element).then(() => true, ignoreGone))) return filled
   await replaceByKeys(action, element, text)
-  return readBack(action, element, text)
+  return finish()
 }
 
 /** Editors keep a selection of their own, which follows the keyboard but not always the DOM. */

@@ -29,7 +29,10 @@ export const click = definePageTool({
     ),
   ),
   effect: 'page',
-  target: ({ x, y, ...args }) => (x === undefined || y === undefined ? targetOf(args) : { point: { x, y } }),
+  target({ x, y, ...args }) {
+    if (x !== undefined && y !== undefined) return { point: { x, y } }
+    return args.name !== undefined && args.count === 2 ? { name: args.name, twice: true } : targetOf(args)
+  },
   aim: (element) => element.aim(),
   acts: true,
   recorded: true,

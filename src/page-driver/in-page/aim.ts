@@ -11,7 +11,7 @@ import { CONTROLS, FIELDS } from './roles.ts'
 import { isDisabled } from './states.ts'
 import { classWords, shorten } from './text.ts'
 import { closest, elementAt, holds, isPageRoot, lineage, parentOf } from './tree.ts'
-import { isConcealedInput, isShown } from './visibility.ts'
+import { drawnTwin, isConcealedInput, isShown } from './visibility.ts'
 import { linesOf } from './walks.ts'
 
 const SPOTS = [
@@ -26,7 +26,8 @@ const SPOTS = [
 
 /** What a person presses to work the element. */
 export function surfaceOf(element: Element): Element {
-  if (isConcealedInput(element)) return labelsOf(element).find(isShown) ?? parentOf(element) ?? element
+  if (isConcealedInput(element))
+    return labelsOf(element).find(isShown) ?? drawnTwin(element) ?? parentOf(element) ?? element
   const tiny = element.matches(FIELDS) && element.getBoundingClientRect().width < 10
   return tiny ? wrapperOf(element) : element
 }

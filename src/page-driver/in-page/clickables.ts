@@ -11,6 +11,7 @@ const LISTS = new Set(['ul', 'ol', 'menu', 'dl'])
 const NEVER_ONE_CONTROL = new Set(['form', 'table', 'tbody', 'thead', 'main', 'nav', 'dialog', 'details', 'iframe'])
 const POINTERS = new Set(['pointer', 'grab', 'move'])
 const MAX_TEXT = 400
+const MAX_PARTS = 30
 
 /** The driver learns of listeners from Chrome. Returns whether any of this is news that could change a walk. */
 export function addListeners(kinds: ('press' | 'wheel')[], ...nodes: Node[]): boolean {
@@ -56,7 +57,7 @@ export function behaviourOf(element: Element, cursor: string, around: Surroundin
   const draggable = element.getAttribute('draggable') === 'true'
   const points = isPointer(cursor) && !around.pointer && !around.inControl
   if (!listens && !points && !draggable && !around.delegated) return undefined
-  if (isPageRoot(element) || cursor === 'not-allowed') return undefined
+  if (isPageRoot(element) || cursor === 'not-allowed' || cursor.endsWith('-resize')) return undefined
   if (isListOfItems(element)) return around.inControl ? undefined : 'items'
   if (NEVER_ONE_CONTROL.has(element.localName) || !hasControlSize(element)) return undefined
   const role = draggable || cursor === 'grab' || cursor === 'move' ? 'draggable' : 'clickable'
@@ -64,10 +65,19 @@ export function behaviourOf(element: Element, cursor: string, around: Surroundin
   const inner = [...element.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility())
   if (inner.length === 0) {
     if (signalled) return role
+    if (element.localName === 'label' || delegatesForParts(element)) return undefined
     return holdsPressable.has(element) && !isItem(element) ? undefined : withinLimit(element, role)
   }
   if (!signalled && !(listens && isItem(element))) return undefined
   return draggable || !isMereWrapper(element, inner) ? role : undefined
+}
+
+/** It listens for a table, or for several things inside it that each look pressable. */
+function delegatesForParts(element: Element): boolean {
+  if (element.querySelector('table')) return true
+  const points = (node: Element | null): boolean => node !== null && isPointer(getComputedStyle(node).cursor)
+  const parts = [...element.querySelectorAll('*')].slice(0, MAX_PARTS)
+  return parts.filter((part) => points(part) && !points(part.parentElement) && part.checkVisibility()).length > 1
 }
 
 function withinLimit(element: Element, role: Behaviour): Behaviour {
@@ -82,7 +92,7 @@ function hasControlSize(element: Element): boolean {
 
 function isListOfItems(element: Element): boolean {
   const first = element.firstElementChild
-  if (!first || element.childElementCount < 2 || isRow(element)) return false
+  if (!first || isRow(element)) return false
   if (LISTS.has(element.localName) || element.localName === 'tbody') return true
   const kind = first.classList[0]
   if (!kind || element.childElementCount < 3) return false

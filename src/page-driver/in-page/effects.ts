@@ -9,6 +9,8 @@ const WATCH_MS = 60_000
 const LOADING_WORDS =
   /^(loading|please wait|saving|submitting|processing|(正在)?(加载|提交|处理|保存)中?|请稍[候后等])\s*(\.{2,}|…|中)?$/i
 const LOADING_CLASS = /\b(loading|spinner|spinning|skeleton|preloader)\b/
+/** The numbers of a calendar that opened and closed are not. */
+const IS_MESSAGE = /\p{L}{2}/u
 
 export interface Effects {
   since: number
@@ -108,7 +110,7 @@ export function noteFlashes({ rewritten, flashes }: Effects): void {
 
 export function pastFlashes({ flashes }: Effects): string[] {
   const gone = [...flashes].filter(
-    ([element, text]) => text && !(element.isConnected && isShown(element) && textOf(element)),
+    ([element, text]) => IS_MESSAGE.test(text) && !(element.isConnected && isShown(element) && textOf(element)),
   )
   return [...new Set(gone.map(([, text]) => text))]
 }

@@ -1,11 +1,11 @@
 /** The parts of filling a field that happen inside the page. The keys themselves come from the driver. */
 import { isPointer } from './clickables.ts'
-import { layerAround } from './layers.ts'
+import { dialogAround, layerAround } from './layers.ts'
 import type { FieldKind, Matches } from './messages.ts'
 import { wrapperOf } from './names.ts'
 import { controlOf, elementOf } from './registry.ts'
 import { FIELDS, isEditor, isToggleRole } from './roles.ts'
-import { allControls, listed } from './search.ts'
+import { allControls, innermost, listed } from './search.ts'
 import { fieldValue, isChecked, optionLabel } from './states.ts'
 import { clean, comparable } from './text.ts'
 import { focusedElement, holds, lineage } from './tree.ts'
@@ -102,12 +102,17 @@ export function selectContent(): boolean {
   return element.value !== ''
 }
 
-/** Takes the focus from a field whose list or calendar may be lying over the next one. */
+/** Moves the focus on, as Tab would, from a field whose list or calendar may be lying over this one. */
 export function blurOtherField(id: number): boolean {
-  const element = focusedElement()
-  if (!(element instanceof HTMLElement) || element === elementOf(id) || !element.matches(FIELDS)) return false
+  const [element, next] = [focusedElement(), elementOf(id) as HTMLElement]
+  if (!(element instanceof HTMLElement) || element === next || !element.matches(FIELDS)) return false
   element.blur()
+  if (dialogAround(next) === dialogAround(element)) next.focus({ preventScroll: true })
   return true
+}
+
+export function blur(id: number): void {
+  ;(elementOf(id) as HTMLElement).blur()
 }
 
 function announce(element: Element): void {
@@ -162,7 +167,10 @@ let offeredBefore = new WeakSet<Element>()
 function namedControls(text: string): ReturnType<typeof allControls> {
   const wanted = comparable(text)
   const titled = (element: Element): boolean => comparable(element.getAttribute('title') ?? '') === wanted
-  return allControls().filter(({ element, name }) => comparable(name) === wanted || titled(element))
+  // A calendar names its days in words.
+  const day = /^\d{4}-\d\d-\d\d$/.test(wanted) ? Date.parse(`${wanted}T00:00`) : Number.NaN
+  const dated = (name: string): boolean => /\d{4}/.test(name) && Date.parse(name) === day
+  return allControls().filter(({ element, name }) => comparable(name) === wanted || titled(element) || dated(name))
 }
 
 /**
@@ -183,10 +191,7 @@ function isOption(element: Element, role: string): boolean {
 export function offeredOptions(id: number, text: string): Matches {
   const box = wrapperOf(elementOf(id))
   const fresh = namedControls(text).filter(({ element }) => !offeredBefore.has(element) && element !== box)
-  const innermost = fresh.filter(
-    ({ element }) => !fresh.some((other) => other.element !== element && holds(element, other.element)),
-  )
-  return { exact: listed(innermost), near: [] }
+  return { exact: listed(innermost(fresh)), near: [] }
 }
 
 /** The file input that a button or drop zone stands for, if there is just one close by. */

@@ -1,6 +1,6 @@
 /** Accessible names, except that what a person can see wins over hidden text, and no field's value is ever read. */
 import { perRunByKey } from './memo.ts'
-import { CONTROLS, FIELDS, isCell, isField, isToggleRole } from './roles.ts'
+import { CONTROLS, FIELDS, isCell, isEditor, isField, isToggleRole } from './roles.ts'
 import { classWords, clean, hasWords, shorten, textOf, wordsIn } from './text.ts'
 import { isElement, isPageRoot, parentOf, rootOf } from './tree.ts'
 import { isShown } from './visibility.ts'
@@ -86,7 +86,14 @@ function contentName(element: Element, role: string): string {
   const spoken = element.firstElementChild ? textOf(element, { spoken: true, skip: isSubmenu }) : ''
   const pictured = element.querySelector('img[alt]') !== null || spoken.length <= MAX_HIDDEN_NAME ? spoken : ''
   const name = label || (hasWords(pictured) ? pictured : '') || attribute(element, 'title') || attribute(element, 'alt')
-  return name || shown || (isToggleRole(role) ? nearbyLabel(element, role) : '')
+  return name || shown || (isToggleRole(role) ? nearbyLabel(element, role) : generatedText(element))
+}
+
+/** Words that a style sheet puts there. */
+function generatedText(element: Element): string {
+  const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content)
+  const text = clean(contents.map((content) => /^"(.*)"$/.exec(content)?.[1] ?? '').join(' '))
+  return text.length > 1 && hasWords(text) ? text : ''
 }
 
 /** What the control itself shows, without its submenu or the buttons on it. */
@@ -109,6 +116,8 @@ export function nearbyLabel(element: Element, role: string): string {
     if (isCell(node) && node.parentElement && isDataRow(node.parentElement)) return columnTitle(node)
     for (const side of sides) {
       const text = textBeside(node, side)
+      // An editor's line numbers are no label.
+      if (text && isEditor(element) && !/\p{L}/u.test(text)) return ''
       if (text) return text.length <= MAX_NEARBY_LABEL ? text.replace(/^\*\s*|\s*[:：]?\s*\*?$/g, '') : ''
     }
     node = parentOf(node)
@@ -152,7 +161,8 @@ export function wrapperOf(field: Element): Element {
     if (!parent || isPageRoot(parent) || parent.localName === 'form' || parent.querySelector('label')) break
     if (shownFieldsIn(parent) > 1 || !isDrawnAround(parent, wrapper)) break
     wrapper = parent
-    if (Number.parseFloat(getComputedStyle(wrapper).borderBottomWidth) > 0) return wrapper
+    const { borderBottomWidth, boxShadow } = getComputedStyle(wrapper)
+    if (Number.parseFloat(borderBottomWidth) > 0 || boxShadow.includes('inset')) return wrapper
   }
   return getComputedStyle(wrapper).cursor === 'auto' ? field : wrapper
 }
@@ -163,6 +173,9 @@ function isDrawnAround(outer: Element, inner: Element): boolean {
 
 const ICON_NOISE =
   /^(icons?|iconfont|fa[a-z]?|mdi|bi|glyphicon|svg|img|btn|button|outlined?|filled|solid|fw|lg|sm|xs|is|.|.*\d.*|.+icon)$/
+
+const ACTION_WORD =
+  /\b(plus|minus|add|prev|next|first|last|close|clear|delete|remove|edit|search|calendar|expand|collapse|more)\b/
 
 /** The best guess at what an unnamed control is for, from its icon, attributes or address. */
 export function hintOf(element: Element): string {
@@ -178,7 +191,10 @@ export function hintOf(element: Element): string {
     fileStem(element.getAttribute('href')),
     lastClassWords(element),
   ]
-  return shorten(sources.map(tellingWords).find(Boolean) ?? '', 30)
+  const guesses = sources.map(tellingWords).filter(Boolean)
+  // One word may be only the library's prefix to an icon class.
+  const [first = ''] = guesses
+  return shorten(first.includes(' ') ? first : (guesses.find((guess) => ACTION_WORD.test(guess)) ?? first), 30)
 }
 
 function tellingWords(source: string): string {
@@ -189,7 +205,9 @@ function tellingWords(source: string): string {
 /** Of `icon icon-trash` the last class that says anything is the most specific. */
 function lastClassWords(element: Element): string {
   const classes = [...element.classList].filter((name) => tellingWords(name) !== '')
-  return classes.findLast((name) => /icon|^fa-/i.test(name)) ?? classes.at(-1) ?? classWords(element)
+  const telling =
+    classes.findLast((name) => /icon|^fa-/i.test(name)) ?? classes.find((name) => ACTION_WORD.test(wordsIn(name)))
+  return telling ?? classes.at(-1) ?? classWords(element)
 }
 
 function fileStem(url: string | null): string {

@@ -10,7 +10,7 @@ import { anchorId, type Control, controlId, controlOf, entryOf, nodeOf } from '.
 import { CONTROLS, isField, isRow, isToggleRole, roleOf } from './roles.ts'
 import { rowOf, sectionOf } from './surroundings.ts'
 import { clean, comparable, hasWords, quote, shorten, textOf } from './text.ts'
-import { closest, elementAt, focusedElement, hasUnprobedHosts, isFrame, knownRoots } from './tree.ts'
+import { closest, elementAt, focusedElement, hasUnprobedHosts, holds, isFrame, knownRoots } from './tree.ts'
 import { isShown } from './visibility.ts'
 import { WalkRange } from './walk-range.ts'
 import { Walker } from './walker.ts'
@@ -100,12 +100,14 @@ function identityOf({ element, role, name }: Control): ReturnType<typeof identif
 }
 
 /** Controls with exactly this name; failing that, with this visible text or label; failing that, plain text. */
-export function byName(name: string, fieldsFirst: boolean): Matches {
+export function byName(name: string, fieldsFirst: boolean, twice = false): Matches {
   const wanted = comparable(name)
   const texts = new Set<Element>()
-  const controls = allControls((element) => {
+  const all = allControls((element) => {
     if (element.textContent.length <= name.length * 2 + 200) texts.add(element)
   })
+  // A double click is meant for the text beside a checkbox, and would only toggle the box back.
+  const controls = twice ? all.filter(({ role }) => !isToggleRole(role)) : all
   const fields = fieldsFirst ? controls.filter(({ element, role }) => isField(element, role) || isToggleRole(role)) : []
   const named = (control: Control): boolean => comparable(control.name) === wanted
   const aliased = (control: Control): boolean => aliasesOf(control).some((alias) => comparable(alias) === wanted)
@@ -113,7 +115,7 @@ export function byName(name: string, fieldsFirst: boolean): Matches {
   const tiers = [
     () => fields.filter(named),
     () => fields.filter(aliased),
-    () => controls.filter(named),
+    () => innermost(controls.filter(named)),
     () => controls.filter(aliased),
     () => (fieldsFirst ? [] : plainTexts(texts, wanted)),
   ]
@@ -139,8 +141,14 @@ function aliasesOf({ element, role }: Control): string[] {
 
 export function plainTexts(elements: Set<Element>, wanted: string): Control[] {
   const found = [...elements].filter((element) => comparable(element.textContent) === wanted)
-  const innermost = found.filter((element) => !found.some((other) => other !== element && element.contains(other)))
-  return innermost.map((element) => ({ element, role: 'text', name: shorten(textOf(element), 100) }))
+  return innermost(found.map((element) => ({ element, role: 'text', name: shorten(textOf(element), 100) })))
+}
+
+/** Of like-named controls that lie one inside another, such as a menu item and its checkbox, the inner one. */
+export function innermost(controls: Control[]): Control[] {
+  return controls.filter(
+    ({ element }) => !controls.some((other) => other.element !== element && holds(element, other.element)),
+  )
 }
 
 /** The id of the control that an element belongs to; of the element itself if none; or of the frame to ask next. */

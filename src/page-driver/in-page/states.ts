@@ -14,7 +14,8 @@ export function isDisabled(element: Element): boolean {
 }
 
 export function isChecked(element: Element): boolean {
-  if (element instanceof HTMLInputElement) return element.checked
+  // A switch may cancel the native toggle and keep its state only in the attribute.
+  if (element instanceof HTMLInputElement && !element.matches('[role=switch][aria-checked]')) return element.checked
   return element.getAttribute('aria-checked') === 'true' || element.getAttribute('aria-pressed') === 'true'
 }
 
@@ -23,11 +24,15 @@ export function fieldValue(element: Element): string {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionLabel).join(', ')
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ')
-    return element.value || (element.getAttribute('role') === 'combobox' ? shownChoice(wrapperOf(element)) : '')
+    return (
+      element.value || (element.getAttribute('role') === 'combobox' ? shownChoice(wrapperOf(element), element) : '')
+    )
   }
   if (element instanceof HTMLTextAreaElement) return element.value
   if (isEditor(element)) return editorText(element as HTMLElement)
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? shownChoice(element)
+  return (
+    element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? shownChoice(element, element)
+  )
 }
 
 function editorText(editor: HTMLElement): string {
@@ -36,8 +41,11 @@ function editorText(editor: HTMLElement): string {
   return text.replace(/[\u200b\ufeff]/g, '').replace(/\n+$/, '')
 }
 
-function shownChoice(box: Element): string {
-  return textOf(box, { skip: (child) => isPlaceholder(child) || child.getAttribute('role') === 'listbox' })
+/** The choice may be drawn by the placeholder's own element, but then in the field's colour. */
+function shownChoice(box: Element, field: Element): string {
+  const isFaint = (child: Element): boolean => getComputedStyle(child).color !== getComputedStyle(field).color
+  const standsIn = (child: Element): boolean => isPlaceholder(child) && (box === field || isFaint(child))
+  return textOf(box, { skip: (child) => standsIn(child) || child.getAttribute('role') === 'listbox' })
 }
 
 function isPlaceholder(element: Element): boolean {
@@ -53,13 +61,17 @@ export function stateOf(element: Element, role: string, name: string): string {
   const words = field && !isToggleRole(role) ? fieldState(element, role, name) : []
   if (role === 'row') words.push(...styledState(element))
   else if (!hasWords(name) || isCountOnIcon(element, name))
-    words.unshift(...parenthesised(field ? hintOfField(element) : hintOf(element)))
+    words.unshift(...parenthesised(placeInSet(element) || (field ? hintOfField(element) : hintOf(element))))
   else if (!field) words.push(...otherWording(element, name))
   if (isToggleRole(role)) words.push(isMixed(element) ? 'mixed' : isChecked(element) ? 'checked' : '')
   words.push(...ariaState(element), ...(field ? validity(element) : []))
-  if (role === 'clickable' || role === 'link') words.push(...styledState(element))
+  if (role === 'clickable' || role === 'link' || isStandInButton(element, role)) words.push(...styledState(element))
   if (isDisabled(element)) words.push('disabled')
   return [...new Set(words)].filter(Boolean).join(' ')
+}
+
+function isStandInButton(element: Element, role: string): boolean {
+  return role === 'button' && element.hasAttribute('role') && !element.hasAttribute('aria-pressed')
 }
 
 function isCountOnIcon(element: Element, name: string): boolean {
@@ -68,6 +80,11 @@ function isCountOnIcon(element: Element, name: string): boolean {
 
 function parenthesised(hint: string): string[] {
   return hint ? [`(${hint})`] : []
+}
+
+function placeInSet(element: Element): string {
+  const [place, size] = ['aria-posinset', 'aria-setsize'].map((name) => Number(element.getAttribute(name)))
+  return place && size ? `${place} of ${size}` : ''
 }
 
 function hintOfField(element: Element): string {

@@ -1,4 +1,5 @@
 import { perRunByKey } from './memo.ts'
+import { CONTROLS } from './roles.ts'
 import { isPageRoot, lineage, parentOf } from './tree.ts'
 
 export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'datalist', 'option', 'wbr'])
@@ -8,7 +9,7 @@ const OVERLAID = 'input[type=checkbox], input[type=radio], input[type=file], inp
 
 /** Whether an element that takes part in layout hides itself and all it holds. `visibility` is judged text by text. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration, display = style.display): boolean {
-  if (style.opacity === '0' && !element.matches(OVERLAID) && !awaitsScrolling(element, style)) return true
+  if (style.opacity === '0' && !isOverlaid(element) && !awaitsScrolling(element, style)) return true
   // Reading a style is most of a walk's cost, and an inline box can neither clip nor be placed.
   if (display === 'inline' && !element.hasAttribute('style')) return false
   const { position } = style
@@ -19,6 +20,11 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration, displa
   if (clips && (rect.width <= 1 || rect.height <= 1)) return display !== 'contents' && !letsChildEscape(element)
   if (!placed) return false
   return isClippedAway(style) || (rect.width > 0 && isOffPage(element, position === 'fixed'))
+}
+
+function isOverlaid(element: Element): boolean {
+  const wrapsCombobox = element.childElementCount === 1 && element.firstElementChild?.matches('input[role=combobox]')
+  return element.matches(OVERLAID) || (wrapsCombobox === true && element.textContent.trim() === '')
 }
 
 /** Content that fades in when it is scrolled to is part of the page. */
@@ -84,4 +90,17 @@ export function isConcealedInput(element: Element): element is HTMLInputElement 
   if (rect.width <= 1 || rect.height <= 1) return true
   const style = getComputedStyle(element)
   return style.visibility !== 'visible' || style.pointerEvents === 'none' || hidesItself(element, style)
+}
+
+/** What a page draws right after a concealed checkbox or radio, to be pressed in its place. */
+export function drawnTwin(input: HTMLInputElement): Element | undefined {
+  const next = input.nextElementSibling
+  if (!next || input.type === 'file' || next.matches(`label, ${CONTROLS}`) || next.querySelector(CONTROLS))
+    return undefined
+  return getComputedStyle(next).cursor === 'pointer' && isShown(next) ? next : undefined
+}
+
+export function isDrawnTwin(element: Element): boolean {
+  const input = element.previousElementSibling
+  return input !== null && isConcealedInput(input) && drawnTwin(input) === element
 }

@@ -3,14 +3,23 @@ import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './cl
 import { dialogTitle, isDialog } from './layers.ts'
 import { LineWriter } from './line-writer.ts'
 import { REF_MARK } from './messages.ts'
-import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf } from './names.ts'
+import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf, wrapperOf } from './names.ts'
 import { paneState } from './panes.ts'
+import type { Control } from './registry.ts'
 import { headingLevel, isCell, isField, isRow, roleOf } from './roles.ts'
 import { isSecret } from './secrets.ts'
-import { fieldValue } from './states.ts'
-import { clean, comparable, quote, shorten, squeeze } from './text.ts'
+import { clean, comparable, quote, shorten, squeeze, textOf } from './text.ts'
 import { forEachChild, isElement, isFrame, isPageRoot, noteLikelyHost } from './tree.ts'
-import { hidesItself, isConcealedInput, isInline, isShown, NEVER_SHOWN, showsText } from './visibility.ts'
+import {
+  drawnTwin,
+  hidesItself,
+  isConcealedInput,
+  isDrawnTwin,
+  isInline,
+  isShown,
+  NEVER_SHOWN,
+  showsText,
+} from './visibility.ts'
 import type { Band, WalkRange } from './walk-range.ts'
 
 interface Scope extends Surroundings {
@@ -19,7 +28,9 @@ interface Scope extends Surroundings {
   /** In a view: the part of the screen that this element's children can show in. */
   band: Band | undefined
   /** The box outside which children are cut off for good, like the other slides of a carousel. */
-  clip?: DOMRect
+  clip?: Element
+  /** The innermost control around this element. */
+  control?: Control
 }
 
 const PLAIN_HOSTS = new Set(['div', 'span', 'section', 'p', 'article', 'aside'])
@@ -137,7 +148,7 @@ export class Walker {
     const overflows =
       element.scrollWidth > element.clientWidth * 1.5 || element.scrollHeight > element.clientHeight * 1.5
     if (!hidesRest) scope.clip = undefined
-    else if (overflows && element.clientHeight < innerHeight * 0.9) scope.clip = element.getBoundingClientRect()
+    else if (overflows && element.clientHeight < innerHeight * 0.9) scope.clip = element
   }
 
   #dialog(element: Element, style: CSSStyleDeclaration, scope: Scope, resuming: boolean): void {
@@ -158,19 +169,21 @@ export class Walker {
     if (role === 'link' && isPermalink(element)) return
     const field = isField(element, role)
     const name = nameOf(element, role)
-    if (scope.inControl && this.#repeatsOuterControl(role, name)) return
+    if (addsNothing({ element, role, name }, scope)) return
     // Too much text for a name: the control gets its opening, and the rest follows as text.
     const long = !field && name.length >= MAX_NAME - 1 && name.endsWith('…') && !declaredName(element)
     if (!resuming) this.writer.control({ element, role, name }, field ? saidBy(element, name) : undefined)
     if (field && !element.querySelector('[role=option]')) return
     if (long || resuming || (element.firstElementChild && mayHoldControls(element)) || element.shadowRoot) {
       if (long) this.writer.break()
-      this.#children(element, style, { ...scope, inControl: true, mute: !long, band: undefined })
+      this.#children(element, style, {
+        ...scope,
+        control: { element, role, name },
+        inControl: true,
+        mute: !long,
+        band: undefined,
+      })
     }
-  }
-
-  #repeatsOuterControl(role: string, name: string): boolean {
-    return role === 'clickable' && this.writer.controls.at(-1)?.name === name
   }
 
   #label(label: HTMLLabelElement, control: HTMLElement, style: CSSStyleDeclaration, scope: Scope): void {
@@ -184,7 +197,7 @@ export class Walker {
   /** With no label to stand for it, a hidden file input can still take files, and a hidden checkbox has a drawn twin. */
   #concealedInput(input: HTMLInputElement, scope: Scope): void {
     if (labelsOf(input).some(isShown)) return
-    if (input.type === 'file' ? !scope.inControl : input.checkVisibility()) this.#writeField(input)
+    if (input.type === 'file' ? !scope.inControl : input.checkVisibility() || drawnTwin(input)) this.#writeField(input)
   }
 
   #writeField(element: Element): void {
@@ -230,9 +243,16 @@ function titled(kind: string, title: string): string {
   return `${kind}${title ? ` ${quote(shorten(title, 80))}` : ''} ${REF_MARK}`
 }
 
+/** Whether pressing it does only what pressing a control that is listed already does. */
+function addsNothing({ element, role, name }: Control, { control: outer }: Scope): boolean {
+  if (role !== 'clickable') return false
+  return isDrawnTwin(element) || outer?.name === name || outer?.element.localName === 'button'
+}
+
+/** A custom select draws its choice or its placeholder beside the input. */
 function saidBy(field: Element, name: string): string[] {
-  const value = field.getAttribute('role') === 'combobox' && !isSecret(field, name) ? fieldValue(field) : ''
-  return [name, value].filter(Boolean).map(comparable)
+  const drawn = field.getAttribute('role') === 'combobox' && !isSecret(field, name) ? textOf(wrapperOf(field)) : ''
+  return [name, drawn].filter(Boolean).map(comparable)
 }
 
 function isPermalink(link: Element): boolean {
@@ -245,8 +265,10 @@ function isDataRow(element: Element): boolean {
   return element.childElementCount > 0 && element.querySelector('table, iframe, h1, h2, h3') === null
 }
 
-function isCutOff(element: Element, style: CSSStyleDeclaration, clip: DOMRect): boolean {
-  if (style.position === 'fixed' || style.position === 'absolute') return false
+function isCutOff(element: Element, style: CSSStyleDeclaration, clipper: Element): boolean {
+  if (style.position === 'fixed') return false
+  if (style.position === 'absolute' && !clipper.contains((element as HTMLElement).offsetParent)) return false
+  const clip = clipper.getBoundingClientRect()
   const { left, right, top, bottom, height } = element.getBoundingClientRect()
   return height > 0 && (left >= clip.right - 1 || right <= clip.left + 1 || top >= clip.bottom || bottom <= clip.top)
 }
