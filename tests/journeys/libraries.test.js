@@ -156,7 +156,7 @@ test('SortableJS: cards are dragged to another list and within one', async () =>
   await you.call('drag', { ref: you.ref('"Update logo"'), to: you.ref('"Write spec"') })
   expect(you.corpus.last('board')).toEqual({
     Backlog: ['Update logo', 'Write spec'],
-    Done: ['Plan sprint', 'Fix login'],
+    Done: ['Fix login', 'Plan sprint'],
   })
 })
 

@@ -19,7 +19,11 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration, displa
   const rect = element.getBoundingClientRect()
   if (clips && (rect.width <= 1 || rect.height <= 1)) return display !== 'contents' && !letsChildEscape(element)
   if (!placed) return false
-  return isClippedAway(style) || (rect.width > 0 && isOffPage(element, position === 'fixed'))
+  return (
+    isClippedAway(style) ||
+    isSlidAside(element, style, rect) ||
+    (rect.width > 0 && isOffPage(element, position === 'fixed'))
+  )
 }
 
 function isOverlaid(element: Element): boolean {
@@ -42,6 +46,14 @@ function letsChildEscape(element: Element): boolean {
 function isClippedAway(style: CSSStyleDeclaration): boolean {
   const clip = style.getPropertyValue('clip')
   return /^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(clip) || /^inset\((50|100)%\)$/.test(style.clipPath)
+}
+
+/** A drawer that waits beside the box it will slide into. */
+function isSlidAside(element: Element, style: CSSStyleDeclaration, { left, right }: DOMRect): boolean {
+  const box = style.transform === 'none' ? null : (element as HTMLElement).offsetParent
+  if (!box || getComputedStyle(box).overflowX !== 'hidden' || box.scrollLeft > 0) return false
+  const frame = box.getBoundingClientRect()
+  return right - left > frame.width / 2 && (left >= frame.right || right <= frame.left)
 }
 
 function isOffPage(element: Element, fixed: boolean): boolean {
