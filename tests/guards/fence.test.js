@@ -89,7 +89,7 @@ describe('a blocked site', () => {
   test.each(['a link', 'a popup'])('is not served by its own service worker, through %s', async (route) => {
     stage.site.routes['/offline/worker.js'] = (_, res) =>
       void res.writeHead(200, { 'content-type': 'text/javascript' }).end(`
-        onfetch = (event) => event.request.url.endsWith('page') && event.respondWith(new Response('${CANARY}'))`)
+        onfetch = (event) => { if (event.request.url.endsWith('page')) event.respondWith(new Response('${CANARY}')) }`)
     stage.site.routes['/offline/install'] = `<body><script>navigator.serviceWorker.register('worker.js')
       navigator.serviceWorker.ready.then(() => document.body.append('installed'))</script>`
     const url = stage.on(FORBIDDEN, stage.site.url('/offline/page'))

@@ -2,6 +2,7 @@ import { abortError, unlessAborted } from '../../cdp/deadline.ts'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { Caller, Intent } from '../pipeline/types.ts'
 import { Grants } from './grants.ts'
+import { HeldInput } from './held-input.ts'
 import { questionAbout, type Reason, siteOf } from './question.ts'
 import { riskOf } from './risk/intent-risk.ts'
 import { Secrets } from './secrets.ts'
@@ -12,7 +13,8 @@ import { Secrets } from './secrets.ts'
  */
 export async function authorize(caller: Caller, intent: Intent): Promise<{ asked: boolean }> {
   const { workspace, sessionId, readOnly, signal } = caller
-  const reason = reasonToAsk(caller, intent)
+  const held = workspace.part(HeldInput)
+  const reason = held.isRelease(sessionId, intent) ? undefined : reasonToAsk(caller, intent)
   if (reason === undefined) return { asked: false }
 
   const grants = workspace.part(Grants)
@@ -25,6 +27,7 @@ export async function authorize(caller: Caller, intent: Intent): Promise<{ asked
   if (signal.aborted) throw abortError(signal)
   if (answer === 'site') await grants.waiveSite(waiver)
   else if (answer !== 'once') throw refusal(answer)
+  held.notePress(sessionId, intent)
   return { asked: true }
 }
 

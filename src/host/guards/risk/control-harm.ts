@@ -44,6 +44,8 @@ function harmByName(control: ControlFacts): Harm | undefined {
   if (NOT_COMMANDS.test(role) || (control.field && role !== 'button')) return undefined
   const label = labelOf(name)
   if (href !== undefined && leadsElsewhere(href, control.frameUrl)) return harmOfFollowing(control, label, href)
+  // In a mailbox this is the folder.
+  if (role === 'link' && label === 'trash') return undefined
   const isContent = !/^(button|menuitem|link)$/.test(role) && label.split(' ').length > MOST_COMMAND_WORDS
   return isContent ? undefined : harmOfPressing(control, label)
 }

@@ -11,9 +11,9 @@ const LEADING_FILLER = anyOf(
 
 /** Undoing a choice on the page, or asking for a sign-in code, harms nothing. */
 const HARMLESS = anyOf('', [
-  /^(remove|clear|reset|delete|discard) .*\b(filters?|search|query|selection|formatting|format|sort(ing)?|highlight|zoom)\b/,
-  /^remove (from )?(compar|link$|one$|tag\b|recipient|condition|style|indent)/,
-  /^(re)?send\b.*\b(code|otp|passcode|(magic|sign.in|login|reset|verification) (link|email))\b/,
+  /^(remove|clear|reset|delete|discard) .*\b(filters?|search|query|selection|formatting|format|style|sort(ing)?|highlight|zoom)\b/,
+  /^remove (from )?(compar|link$|one$|tag\b|recipient|condition|indent)/,
+  /^((re)?send|request)\b.*\b(code|otp|new password|passcode|(magic|sign.in|login|reset|verification) (link|email))\b/,
   /^(delete|post|put|get|patch) \/|^\w+ (#|\d+ of \d)|^(sell|buy) (on|with us)\b|^reject (all|optional|non|cookies)/,
   /^(how|what|why|when|can)\b|\(\)|\?$/,
 ])
@@ -104,6 +104,7 @@ export const ENGLISH: Vocabulary = {
     /^(ok|okay|yes|sure|confirm|continue|proceed|submit|go|apply|agree|i agree|accept|finish|complete|authori[sz]e|execute|do it|convert|exchange|i understand|i.?m sure)\b(?! to (?!pay$))/,
   declines: command([
     /cancel|no|nope|close|dismiss|back|go back|keep|stay|not now|later|maybe later|never ?mind|skip|undo|don.?t|do not|got it/,
+    /collapse|expand|more|minimi[sz]e|maximi[sz]e|toggle|open|print|refresh/,
     /learn more|help|edit|review|view|see|show|copy|download|export|(sign|log) ?(in|out)|continue (shopping|editing|browsing)/,
   ]),
   keeps:

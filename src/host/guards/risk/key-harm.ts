@@ -62,9 +62,11 @@ function harmOfEnter(control: ControlFacts, field: FieldFacts, withCommand: bool
     const standsAlone = !form?.fields.some((other) => !isSame(other, field) && /^(text|email)$/.test(other.type))
     return standsAlone && (isMessage || byButton === 'send') ? 'send' : undefined
   }
-  // Without a form element, a toolbar's "Delete" may just happen to stand beside the field.
-  if (byButton !== undefined && (byButton !== 'delete' || form?.action || control.dialog)) return byButton
-  if (isMessage && (isMultiline(field) || !form?.action)) return 'send'
+  // Without a form element, a letter's "Send" or a toolbar's "Delete" just happens to stand beside the field.
+  const inLetter = !withCommand && form?.fields.some(isMultiline)
+  const pressesButton = Boolean(form?.action) || control.dialog !== undefined || !(inLetter || byButton === 'delete')
+  if (byButton !== undefined && pressesButton) return byButton
+  if (isMessage && (isMultiline(field) || !waitsForButton(control))) return 'send'
   if (!form?.action && control.dialog === undefined) return harmInFields(control)
   return waitsForButton(control) ? undefined : harmOfAgreeing(control)
 }
