@@ -24,7 +24,7 @@ async function choose(skill, item) {
 
 async function run(skill, values = {}) {
   await choose(skill, 'Run…')
-  for (const [name, value] of Object.entries(values)) await form.getByLabel(name, { exact: true }).fill(value)
+  for (const [name, value] of Object.entries(values)) await form.getByRole('textbox', { name }).fill(value)
   await buttonOf(form, 'Run').click()
 }
 
@@ -62,10 +62,10 @@ test("the demo's sample hands the sign-in to the person, and then does not need 
   const sample = readFileSync(new URL('../../demo/skills/new-order.md', import.meta.url), 'utf8')
   writeSkill(ws, 'new-order', sample.replaceAll('http://127.0.0.1:3081/', demo.url('/')))
   await run('new-order', { customer: '李四' })
-  await panelOf(ui).getByText('Sign in as admin').first().waitFor()
+  await buttonOf(panelOf(ui), 'Hand back').waitFor()
   const tab = await tabAt(chat, demo.url('/login?next=%2Forders%2Fnew'))
   await clickInPicture(ui, tab, '[name=username]')
-  await ui.keyboard.type(`admin`)
+  await ui.keyboard.type('admin')
   await ui.keyboard.press('Tab')
   await ui.keyboard.type(`${demo.password}\n`)
   await tabAt(chat, demo.url('/orders/new'))
@@ -99,6 +99,7 @@ test('a task recorded in the panel replays with other values and no model', asyn
   await ui.keyboard.insertText('两次')
   await clickInPicture(ui, tab, '#status')
   await ui.locator('.wb-popover').getByText('Shipped').click()
+  await ui.locator('.wb-popover').waitFor({ state: 'detached' })
   await clickInPicture(ui, tab, '[name=express]')
   await clickInPicture(ui, tab, '.primary')
   await expect.poll(() => tab.evaluate('location.pathname')).toBe('/orders')

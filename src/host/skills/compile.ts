@@ -58,7 +58,10 @@ function chosenByParams(
   const whole = cells.filter(({ text }) => templates.paramOf(text))
   const partly = cells.filter(({ text }) => templates.mentions(text))
   const isNamed = templates.mentions(target.name)
-  const choosers = (whole.length > 0 || isNamed ? whole : partly).map(({ cell }) => cell)
+  const holding = whole.length > 0 || isNamed ? whole : partly
+  // A value that is about to be typed chooses the row only if no other does.
+  const surer = holding.filter(({ text }) => !typedLater.includes(text))
+  const choosers = (surer.length > 0 ? surer : holding).map(({ cell }) => cell)
   if (choosers.length === 0 && !isNamed) return undefined
   // A choice among a row's own options leaves the row as it was.
   const keepsRow = choosers.length === 0 && /^(radio|checkbox|option|menuitem\w*)$/.test(target.role)

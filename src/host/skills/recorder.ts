@@ -143,7 +143,6 @@ export class Recorder {
     if (seen) await this.#continueField(seen)
     const action = (seen && this.#filling?.action) ?? this.#addOn(seen, 'type', {})
     if (!action.secret) action.args.text = label
-    this.#filling = undefined
   }
 
   async #browserAction(input: InputOf<'dialog' | 'navigate' | 'history' | 'choose-files'>): Promise<void> {
