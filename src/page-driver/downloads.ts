@@ -129,18 +129,28 @@ export class DownloadWatcher<Owner> extends Emitter<{ started: [Download<Owner>]
     return isUntouched ? owner : undefined
   }
 
-  /** A frame from another site is a target of its own, and is missing from the frame tree of its tab. */
+  /** A frame from another site is a target of its own, with a frame tree that its tab's does not show. */
   async #tabOfFrame(frameId: string): Promise<string | undefined> {
     if (this.chrome.tabOfTarget(frameId)) return frameId
     const { targetInfos } = await this.chrome.send('Target.getTargets', { filter: [{ type: 'iframe' }] })
     const parent = targetInfos.find(({ targetId }) => targetId === frameId)?.parentFrameId
     if (parent) return this.#tabOfFrame(parent)
-    const holds = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
-      frame.id === frameId || childFrames.some(holds)
-    const search = async ({ session, targetId }: Tab): Promise<string> => {
-      if (holds((await session.send('Page.getFrameTree')).frameTree)) return targetId
-      throw new Error('not in this tab')
+    const candidates = [...this.#claims.keys(), ...targetInfos].map(async ({ targetId }) => {
+      if (await this.#holds(targetId, frameId)) return targetId
+      throw new Error('the frame is elsewhere')
+    })
+    return this.#tabOfFrame(await Promise.any(candidates))
+  }
+
+  async #holds(targetId: string, frameId: string): Promise<boolean> {
+    const isIn = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
+      frame.id === frameId || childFrames.some(isIn)
+    const { sessionId } = await this.chrome.send('Target.attachToTarget', { targetId, flatten: true })
+    try {
+      const tree = await orGiveUp(this.chrome.connection.session(sessionId).send('Page.getFrameTree'), ANSWER_MS)
+      return targetId !== frameId && tree !== undefined && isIn(tree.frameTree)
+    } finally {
+      this.chrome.send('Target.detachFromTarget', { sessionId }).catch(ignoreGone)
     }
-    return Promise.any([...this.#claims.keys()].map(search))
   }
 }

@@ -3,10 +3,9 @@ import { realpathSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
-import { onTestFinished } from 'vitest'
 import * as plugin from '../../lib/index.js'
 import { dshBin } from '../../scripts/setup/paths.mjs'
-import { tempDir } from '../support/index.js'
+import { onTestEnd, tempDir } from '../support/index.js'
 
 const { Context } = await import(pathToFileURL(createRequire(realpathSync(dshBin)).resolve('@deepseek-ai/cordis')))
 
@@ -16,7 +15,7 @@ async function webServer(admitted) {
   const server = createServer((request, response) => routes.http(request, response, admitted?.(request)))
   server.on('upgrade', (request, socket, head) => routes.upgrade(request, socket, head, admitted?.(request)))
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
+  onTestEnd(() => server.close().closeAllConnections())
   const add = (kind) => (route) => {
     routes[kind] = route.handler
     return () => delete routes[kind]
@@ -49,7 +48,7 @@ export async function startNewerHost({ services = () => ({}), config = {}, admit
   }
   for (const [name, service] of Object.entries(doubles)) ctx.provide(name, service)
   host.fiber = await ctx.plugin(plugin, config)
-  onTestFinished(() => host.fiber.dispose())
+  onTestEnd(() => host.fiber.dispose())
   host.agent = { session: { header } }
   host.routeUrl = (path) => `http://127.0.0.1:${doubles.webServer.port}/dsh-workspace-browser${path}?session=s1`
   return host

@@ -29,7 +29,8 @@ describe('a download that the model causes', () => {
   })
 
   const late = (name) => stage.site.page((_req, res) => after(700).then(() => void startFile(res, name).end('x')))
-  const inFrame = (name) => stage.site.page(`<a href="${attachment(name)}">Get</a>`).replace('127.0.0.1', 'localhost')
+  const otherSite = (html) => `<iframe src="${stage.site.page(html).replace('127.0.0.1', 'localhost')}"></iframe>`
+  const byFrame = (name) => `<iframe name="f" hidden></iframe><a href="${attachment(name)}" target="f">Get</a>`
   const blob = (name) => `Object.assign(document.createElement('a'), { download: '${name}',
     href: window.URL.createObjectURL(new Blob(['x'])) }).click()`
 
@@ -38,8 +39,9 @@ describe('a download that the model causes', () => {
     ['new-tab.txt', (name) => `<a href="${attachment(name)}" target="_blank">Get</a>`],
     ['slow-popup.txt', (name) => `<button onclick="window.open('${late(name)}')">Get</button>`],
     ['slow-link.txt', (name) => `<a href="${late(name)}" download>Get</a>`],
-    ['frame.txt', (name) => `<iframe name="f" hidden></iframe><a href="${attachment(name)}" target="f">Get</a>`],
-    ['other-site.txt', (name) => `<iframe src="${inFrame(name)}"></iframe>`],
+    ['frame.txt', byFrame],
+    ['other-site.txt', (name) => otherSite(`<a href="${attachment(name)}">Get</a>`)],
+    ['frame-of-other-site.txt', (name) => otherSite(byFrame(name))],
     ['confirmed.txt', (name) => `<a href="${attachment(name)}" onclick="alert('Ready')">Get</a>`],
   ])('is in the result of its action: %s', async (name, page) => {
     const { chat } = stage

@@ -11,12 +11,13 @@ import { assertNotEmpty, Readings, readDownload, readPage, type Text } from './r
 
 const PREVIEW_CHARS = 300
 
+// The definition offers one simple type for each, but a page number or a file name is understood too.
 const cursor = v.pipe(
-  v.string(),
-  v.trim(),
+  v.union([v.string(), v.number()]),
+  v.metadata({ type: 'string' }),
+  v.transform((given) => String(given).trim()),
   v.regex(new RegExp(`^([1-9]\\d{0,5}|${DOWNLOAD_CURSOR})$`), 'must be one that get_text gave, such as "2"'),
 )
-/** The definition offers the simple form; a model that gives a file name gets it. */
 const save = v.pipe(v.union([v.boolean(), v.pipe(v.string(), v.maxLength(200))]), v.metadata({ type: 'boolean' }))
 
 async function saveText({ caller: { workspace } }: PageCall, text: Text, name: string | true): Promise<StepResult> {
