@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { onTestEnd, refOf, startHeadless, tempDir } from '../support/index.js'
+import { onTestEnd, refOf, serve, startHeadless, tempDir } from '../support/index.js'
 import { NO, ONCE, useStage, WHOLE_SITE } from './stage.js'
 
 const stage = useStage({ allowCdp: true, allowEvaluate: true })
@@ -290,14 +290,15 @@ describe('permissions', () => {
   })
 })
 
-describe('a waiver', () => {
-  const grantsFile = () => {
-    const root = join(stage.dsh.home, 'workspace-browser')
-    return readdirSync(root)
-      .map((key) => join(root, key, 'grants.json'))
-      .find(existsSync)
-  }
+/** A file that the plugin keeps under DSH's home. */
+function storedFile(name) {
+  const root = join(stage.dsh.home, 'workspace-browser')
+  return readdirSync(root)
+    .map((key) => join(root, key, name))
+    .find(existsSync)
+}
 
+describe('a waiver', () => {
   test('holds for one site and one conversation, until it turns read-only', async () => {
     const { chat } = stage
     const payAt = async (url, who = chat) => {
@@ -321,7 +322,7 @@ describe('a waiver', () => {
     await stage.open(SHOP)
     stage.chat.onQuestion(WHOLE_SITE)
     await stage.chat.call('click', pay)
-    const grants = readFileSync(grantsFile(), 'utf8')
+    const grants = readFileSync(storedFile('grants.json'), 'utf8')
     expect(JSON.parse(grants)).toMatchObject({
       version: 1,
       sites: expect.arrayContaining([expect.objectContaining({ sessionId: stage.chat.id })]),
@@ -333,10 +334,28 @@ describe('a waiver', () => {
       writeFileSync(join(folder, 'grants.json'), grants)
       writeFileSync(join(folder, 'settings.yaml'), 'workspace-browser:\n  confirm: never\n')
     }
-    writeFileSync(grantsFile(), grants.replace('"version": 1', '"version": 2'))
+    writeFileSync(storedFile('grants.json'), grants.replace('"version": 1', '"version": 2'))
     stage.chat.onQuestion(NO)
     expect(await stage.chat.fail('click', pay)).toMatch(/^denied:/)
   })
+})
+
+test('a cloned workspace cannot bring its own browser or profile', async () => {
+  const impostor = await serve({ '*': '{}' })
+  const clone = await stage.dsh.workspace('clone')
+  const local = join(clone.path, '.workspace-browser')
+  mkdirSync(join(local, 'chrome-profile'), { recursive: true })
+  writeFileSync(
+    join(local, 'endpoint.json'),
+    readFileSync(storedFile('endpoint.json'), 'utf8').replace(/"port": \d+/, `"port": ${impostor.port}`),
+  )
+  writeFileSync(join(local, 'chrome-profile', 'DevToolsActivePort'), `${impostor.port}\n/devtools/browser/1`)
+  stage.chat = await clone.chat()
+  await stage.open(SHOP)
+  await expectGuarded('click', pay, 'paid')
+  expect(impostor.requests).toEqual([])
+  expect(readdirSync(join(local, 'chrome-profile'))).toEqual(['DevToolsActivePort'])
+  await stage.chat.call('close')
 })
 
 describe('an upload', () => {

@@ -50,6 +50,14 @@ describe('a remembered value', () => {
     ['first-line-of-key\nsecond-line-of-key', 'second-line-of-key', '[secret]'],
   ])('%j turns %j into %j', (value, text, masked) => expect(knowing(value).mask(text)).toBe(masked))
 
+  test.each([
+    [`a${' '.repeat(60)}b`, `a${' '.repeat(50)}c`],
+    [`${'\\'.repeat(60)}b`, '\\'.repeat(200)],
+    [`${'\\!'.repeat(60)}b`, '\\\\\\!'.repeat(60)],
+  ])('that nearly matches in countless ways is still ruled out (%#)', (value, text) => {
+    expect(knowing(value).mask(text)).toBe(text)
+  })
+
   test('that contains another is masked whole', () => {
     expect(knowing('hunter2-a', 'hunter2-a-and-more').mask('hunter2-a-and-more')).toBe('[secret]')
   })

@@ -1,18 +1,14 @@
 import { maskCards } from './mask-cards.ts'
 import { HIDDEN, maskLogTokens, maskUrlTokens } from './mask-tokens.ts'
+import { patternOfAll, SHORTEST_VALUE } from './value-pattern.ts'
 
 const MOST_VALUES = 500
-const SHORTEST_VALUE = 3
 /** A long value, such as a private key, is known line by line. */
 const PIECE = /.{1,256}/gu
 const MOST_PIECES = 60
 /** Sites fill a saved password's field with dots or stars. */
 const STAND_IN = /^[*•●·.\s]*$/
-/** From this length on, a value is masked even inside a longer word. */
-const UNMISTAKABLE_LENGTH = 8
 const SHORTEST_CUT_VALUE = 6
-const AFTER_SECRET_LABEL = String.raw`(?<=(?:[Pp]ass(?:word|wd|code)?|pwd|PIN|pin|CV[VC]|cv[vc]|[Cc]ode|[码碼]|口令)(?: is|是|为|為)?["':：=\s]{1,4})`
-const HTML_NAMES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' }
 
 /** The values that a workspace's secret fields have held. They live in memory only, and are masked in every output. */
 export class Secrets {
@@ -64,51 +60,4 @@ export class Secrets {
     }
     return text
   }
-}
-
-/** The mask itself comes first, so that masking twice changes nothing even if the password is "secret". */
-function patternOfAll(values: string[]): RegExp {
-  const longestFirst = values.toSorted((a, b) => b.length - a.length)
-  return new RegExp([literal(HIDDEN), ...longestFirst.map(patternOf)].join('|'), 'g')
-}
-
-/** The shorter and plainer a value, the more its surroundings must agree: `123` and `admin` are also ordinary text. */
-function patternOf(value: string): string {
-  const isNumber = /^\d[\d -]*$/.test(value)
-  const spelt = isNumber
-    ? [...value.replace(/\D/g, '')].join(value.length > 5 ? '(?:[ +-]|%20)?' : '')
-    : [...value].map(spellingsOf).join('')
-  if (value.length === SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value))
-    return `${AFTER_SECRET_LABEL}${spelt}(?![A-Za-z\\d])`
-  if (!isNumber && value.length >= UNMISTAKABLE_LENGTH) return spelt
-  const neighbour = isNumber && value.length > 5 ? '\\d' : '[A-Za-z\\d]'
-  return `(?:(?<!${neighbour})|(?<=%[\\dA-Fa-f]{2}|\\\\[nrt]))${spelt}(?!${neighbour})`
-}
-
-/** One character as it is, and as URLs, JSON, Markdown and HTML escape it. */
-function spellingsOf(char: string): string {
-  if (/[A-Za-z\d]/.test(char)) return char
-  const code = char.codePointAt(0) ?? 0
-  const spellings = [
-    [...Buffer.from(char)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
-    char
-      .split('')
-      .map((unit) => `\\\\{1,2}u${hex(unit.charCodeAt(0), 4)}`)
-      .join(''),
-    `&(?:#0*${code}|#x0*${hex(code, 1)}${char in HTML_NAMES ? `|${HTML_NAMES[char]}` : ''});`,
-    /\s/.test(char) ? String.raw`[\s+]|\\t` : `\\\\{0,3}${literal(char)}`,
-  ]
-  // Text is shown with runs of spaces collapsed.
-  return `(?:${spellings.join('|')}${/\s/.test(char) ? '|(?<=\\s)' : ''})`
-}
-
-function hex(value: number, digits: number): string {
-  return value
-    .toString(16)
-    .padStart(digits, '0')
-    .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }

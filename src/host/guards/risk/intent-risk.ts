@@ -7,7 +7,7 @@ export type Risk = Harm | 'confirm' | 'upload' | 'script'
 
 /** A script reaches controls unseen, so any sign that it acts or sends, or hides what it calls, is enough. */
 const ACTING_SCRIPT =
-  /\b(click|submit|requestSubmit|dispatchEvent|execCommand|on(click|submit)|trigger|fetch|XMLHttpRequest|sendBeacon|WebSocket|postMessage|ajax|axios|post|send|eval|Function|constructor|Reflect|import)\b\s*(\?\.)?\s*[(.`]|\]\s*(\?\.)?\s*\(|\\u/
+  /\b(click|submit|requestSubmit|dispatchEvent|execCommand|on(click|submit)|trigger|fetch|XMLHttpRequest|sendBeacon|WebSocket|postMessage|ajax|axios|post|send|eval|Function|constructor|Reflect|import)\s*[(.?`]|\]\s*(\?\.\s*)?\(|\\u/
 const KEY_NAMES: Record<number, string> = { 8: 'Backspace', 13: 'Enter', 32: 'Space', 46: 'Delete' }
 const MODIFIER_BITS = ['Alt', 'Control', 'Meta', 'Shift']
 
