@@ -100,7 +100,7 @@ describe('a table', () => {
       `<div role="row" aria-rowindex="${index}"><div role="gridcell" aria-colindex="${column}">${text}</div></div>`
     const rows = row(2, 2, 'd') + row(1, 2, 'b') + row(1, 1, 'a') + row(2, 1, 'c')
     const text = await read(`<div role="grid" aria-rowcount="900">${rows}</div>`)
-    expect(text).toBe('| a | b |\n|-|-|\n| c | d |\n\n(2 of 900 rows are drawn; scroll for more)')
+    expect(text).toBe('| | |\n|-|-|\n| a | b |\n| c | d |\n\n(2 of 900 rows are drawn; scroll for more)')
   })
 })
 

@@ -45,7 +45,7 @@ const ARGUMENTS = {
   ms: number,
   accept: yesOrNo,
   submit: yesOrNo,
-  save: yesOrNo,
+  save: v.union([yesOrNo, text], 'must be true, false or a file name'),
   fullPage: yesOrNo,
 }
 type Argument = keyof typeof ARGUMENTS

@@ -41,7 +41,7 @@ function pageOf({ markdown, heading, notes }: Text, number: number, maxChars: nu
   const onward = number < pages.length ? `: cursor "${number + 1}" reads on, save writes it all.` : '.'
   const place = pages.length > 1 ? `Page ${number} of ${pages.length}${onward}` : ''
   if (number > 1) return { parts: [place, { page: text }] }
-  return { parts: [[...notes, place].filter(Boolean).join(' '), { page: `${heading}\n\n${text}` }], text: markdown }
+  return { parts: [...[...notes, place].filter(Boolean), { page: `${heading}\n\n${text}` }], text: markdown }
 }
 
 export const getText = definePageTool({

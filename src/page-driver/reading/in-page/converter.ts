@@ -147,7 +147,7 @@ export class Converter {
     const code = inner()
     this.#inCode = false
     if (!oneLine(code)) return ''
-    if (!code.slice(0, -1).includes(kept('\n'))) return `\`${oneLine(code)}\``
+    if (!code.slice(0, -1).includes(kept('\n'))) return `\`${code.replace(kept('\n'), '')}\``
     const fence = code.includes('```') ? '````' : '```'
     const lineEnd = code.endsWith(kept('\n')) ? '' : kept('\n')
     return `${PARAGRAPH}${fence}${kept('\n')}${code}${lineEnd}${fence}${PARAGRAPH}`

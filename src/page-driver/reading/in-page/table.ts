@@ -53,6 +53,8 @@ export class Table {
     const lines = rows.map(({ cells }) => line((column) => cells[column] ?? ''))
     if (lines.length === 0) return ''
     if (followsHeader && !rows[0]?.isHeader) return TIGHT + lines.join(LINE) + PARAGRAPH
+    // A row of data must not pass for the header, which is repeated on every page.
+    if (!rows[0]?.isHeader) lines.unshift(line(() => ''))
     lines.splice(1, 0, `|${'-|'.repeat(width)}`)
     return PARAGRAPH + lines.join(LINE) + PARAGRAPH
   }
