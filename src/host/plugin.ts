@@ -56,6 +56,8 @@ export interface Plugin {
   log: Log
   /** `undefined` for a session that DSH does not know. */
   workspaceOfSession(sessionId: string): Promise<Workspace | undefined>
+  /** Whether an open session is under DSH's read-only preset. */
+  isReadOnly(sessionId: string): boolean
   callerOf(agent: Agent, signal: AbortSignal): Promise<Caller>
   registerTool(tool: ToolRegistration): () => void
   serve(routes: Routes): void

@@ -13,7 +13,7 @@ import { serve } from './serve.ts'
 import { directoryOf, headerOf } from './sessions.ts'
 import { connectSettings } from './settings.ts'
 import { registerTool } from './tools.ts'
-import type { Context, SessionHeader } from './types.ts'
+import type { Context, Session, SessionHeader } from './types.ts'
 
 function logOf(ctx: Context): Log {
   const logger = ctx.logger('workspace-browser')
@@ -42,6 +42,9 @@ export function connect(ctx: Context, config: object): Plugin {
   const workspaceOf = async (header: SessionHeader): Promise<Workspace> =>
     workspaces.forDirectory(await directoryOf(ctx, header))
 
+  const isReadOnly = (session: Session | undefined): boolean =>
+    session !== undefined && ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only'
+
   const plugin: Plugin = {
     settings,
     workspaces,
@@ -51,12 +54,13 @@ export function connect(ctx: Context, config: object): Plugin {
       const header = await headerOf(ctx, sessionId)
       return header && workspaceOf(header)
     },
+    isReadOnly: (sessionId) => isReadOnly(ctx.get('sessions')?.get(sessionId)),
     callerOf: async (agent, signal) => ({
       sessionId: agent.session.header.id,
       workspace: await workspaceOf(agent.session.header),
       signal: AbortSignal.any([signal, unloading.signal]),
       ask: askThrough(ctx, agent, plugin.language),
-      readOnly: ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).mode === 'read-only',
+      readOnly: isReadOnly(agent.session),
       model: modelOf(ctx, agent),
     }),
     registerTool: (tool) => registerTool(ctx, tool, plugin.callerOf),

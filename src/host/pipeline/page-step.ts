@@ -14,6 +14,7 @@ import { Secrets } from '../guards/secrets.ts'
 import { Control } from '../panel/control.ts'
 import { aftermathOf } from './aftermath.ts'
 import { approve, type Elements } from './approval.ts'
+import { Conversations } from './conversations.ts'
 import { checkTabUrl } from './current-tab.ts'
 import { Drivers } from './drivers.ts'
 import { crashed, dialogPending, dialogText, explain } from './failures.ts'
@@ -213,8 +214,17 @@ export class PageStep {
     if (!(error instanceof BrowserError) || !SHOWS_PAGE.has(error.code) || (!action.started && !this.#tool.waits))
       throw error
     this.#checkPage(action.driver)
+    if (error.code === 'target-unsuitable' && this.#tool.name === 'type') await this.#recordOpening()
     const page = await action.sight.report(action, this.#maxChars).catch(() => [])
     throw new StepFailure(error, [...page, ...aftermathOf(this.#caller.workspace, action)])
+  }
+
+  /** A field that takes no keys was clicked open, and the steps that follow rely on that. */
+  async #recordOpening(): Promise<void> {
+    const { workspace, sessionId } = this.#caller
+    const draft = await this.#draft
+    const conversation = workspace.part(Conversations).get(sessionId)
+    if (draft) conversation.record({ ...draft, tool: 'click', args: {}, endUrl: this.#tab.url })
   }
 
   /** An action that opens a dialog or closes its own tab has worked. Anything else that cuts a step short is a failure. */

@@ -86,7 +86,7 @@ async function runInPage(
   // A popup that only held a download has closed, and leaves the report to the step that opened it.
   const downloads = tab.closed ? [] : await caller.workspace.part(Downloads).report(caller, tool.waits === true)
   const [first = '', ...rest] = result.parts
-  return { result: { ...result, parts: [first, note, ...rest, ...moved, ...downloads] }, draft }
+  return { result: { ...result, parts: [first, note, ...rest, ...moved, ...downloads], downloads }, draft }
 }
 
 /** Goes where the page took the person: into a popup that it opened, or back from one that closed. */

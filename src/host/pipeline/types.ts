@@ -91,6 +91,8 @@ export interface StepResult {
   image?: unknown
   /** The number under which it was recorded. */
   number?: number
+  /** Those of `parts` that tell of downloads. */
+  downloads?: Part[]
   /** What a `get_text` step read, already masked. */
   text?: string
 }
