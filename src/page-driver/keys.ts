@@ -73,7 +73,10 @@ export async function press(action: Action, element: PageElement, key: string, f
 }
 
 export async function focus(action: Action, element: PageElement, box = 0): Promise<void> {
-  if (await action.input(() => element.frame.call('focus', element.id, box))) return
+  const { frame, id } = element
+  const take = (): Promise<boolean> => action.input(() => frame.call('focus', id, box))
+  // Some pages render a field anew when it is entered. Resolving follows it.
+  if ((await take()) || ('id' in (await frame.call('resolve', id)) && (await take()))) return
   const seen = `${element.facts.ref} does not take the keyboard focus`
   throw new BrowserError('target-unsuitable', seen, 'No key was sent. Click it, or choose a field.', {
     pageText: element.label,

@@ -7,6 +7,7 @@ import type { FieldInfo } from './in-page/fields.ts'
 import { focus } from './keys.ts'
 import { click } from './pointer.ts'
 import { compareReadBack, type ReadBack } from './read-back.ts'
+import { slide } from './slider.ts'
 
 /** Masks that want a key at a time hold short values. */
 const MAX_KEYED = 64
@@ -62,6 +63,8 @@ export async function fill(
       return selectOption(action, element, text)
     case 'value':
       return setValue(action, element, text, info)
+    case 'slider':
+      return slide(action, element, text)
     case 'picker':
       return pick(action, element, text, approve)
     case 'split':
@@ -133,6 +136,9 @@ async function pick(action: Action, element: PageElement, text: string, approve:
   await action.settle()
   const filled = await chooseOffered(action, element, text, approve)
   if (filled) return filled
+  // Sign-in forms keep autofill out with fields that are read-only until they are entered.
+  const info = await element.frame.call('fieldInfo', element.id)
+  if (info.kind === 'text' && !info.opens) return enterText(action, element, text, info)
   const seen = `${element.facts.ref} is read-only and offers no single such choice, so nothing was typed`
   throw new BrowserError('target-unsuitable', seen, 'Click your way through what it opened.')
 }

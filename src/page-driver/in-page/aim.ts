@@ -3,6 +3,7 @@ import type { Point } from '../types.ts'
 import { controlAround } from './clickables.ts'
 import { looksLikeLoading } from './effects.ts'
 import { identify, meansTheSame } from './identity.ts'
+import { imageOf, regionOf } from './image-maps.ts'
 import { isDialog, layerAround } from './layers.ts'
 import type { Aim, FramePlace, Line } from './messages.ts'
 import { labelsOf, wrapperOf } from './names.ts'
@@ -26,6 +27,7 @@ const SPOTS = [
 
 /** What a person presses to work the element. */
 export function surfaceOf(element: Element): Element {
+  if (element instanceof HTMLAreaElement) return imageOf(element) ?? element
   if (isConcealedInput(element))
     return labelsOf(element).find(isShown) ?? drawnTwin(element) ?? parentOf(element) ?? element
   const tiny = element.matches(FIELDS) && element.getBoundingClientRect().width < 10
@@ -36,6 +38,7 @@ export function surfaceOf(element: Element): Element {
 function reaches(hit: Element | undefined, element: Element): boolean {
   if (!hit) return false
   if (hit === element) return true
+  if (element instanceof HTMLAreaElement) return false
   const control = controlAround(hit)
   const surface = surfaceOf(element)
   if (holds(surface, hit))
@@ -63,7 +66,8 @@ function isDrawnOver(hit: Element, field: Element): boolean {
 function probe(element: Element): { point?: Point; cover?: Element } {
   let cover: Element | undefined
   const surface = surfaceOf(element)
-  const own = [...surface.getClientRects()].filter(hasArea)
+  const boxes = element instanceof HTMLAreaElement ? [regionOf(element, surface)] : [...surface.getClientRects()]
+  const own = boxes.filter(hasArea)
   // An inline element around a block has no area of its own.
   const rects = own.length > 0 ? own : [...surface.children].map((child) => child.getBoundingClientRect())
   for (const rect of rects.slice(0, 4)) {

@@ -99,7 +99,7 @@ function isListOfItems(element: Element): boolean {
   return [...element.children].every((child) => child.localName === first.localName && child.classList[0] === kind)
 }
 
-function isItem(element: Element): boolean {
+export function isItem(element: Element): boolean {
   const parent = element.parentElement
   return isRow(element) || element.localName === 'li' || (parent !== null && isListOfItems(parent))
 }

@@ -42,6 +42,7 @@ function kindOf(element: Element, role: string): FieldKind {
   if (isEditor(element)) return 'editor'
   if (element instanceof HTMLTextAreaElement) return element.readOnly ? 'picker' : 'text'
   if (!(element instanceof HTMLInputElement)) {
+    if (role === 'slider') return 'slider'
     return role === 'combobox' || element.hasAttribute('aria-haspopup') ? 'picker' : 'none'
   }
   if (role === 'button' || role === 'file') return role === 'file' ? 'file' : 'none'
@@ -82,6 +83,10 @@ export function readField(id: number, boxes = 1): string {
       .map(fieldValue)
       .join('')
   return element instanceof HTMLInputElement && !element.readOnly && element.value ? element.value : fieldValue(element)
+}
+
+export function sliderValue(id: number): number {
+  return Number.parseFloat(elementOf(id).getAttribute('aria-valuenow') ?? '')
 }
 
 /** Focuses the element, or one box of a split field. Returns whether keys will now reach it. */

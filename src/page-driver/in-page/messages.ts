@@ -85,7 +85,8 @@ export interface FramePlace extends Point {
   scale: number
 }
 
-export type FieldKind = 'text' | 'editor' | 'split' | 'select' | 'toggle' | 'value' | 'picker' | 'file' | 'none'
+export type FieldKind =
+  'text' | 'editor' | 'split' | 'select' | 'toggle' | 'value' | 'slider' | 'picker' | 'file' | 'none'
 
 export interface ScrollReport {
   moved: boolean

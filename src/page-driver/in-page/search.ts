@@ -1,6 +1,6 @@
 /** Finding a target: by its number, its name, a point or the focus. */
 import { surfaceOf } from './aim.ts'
-import { controlAround, controlRoleOf } from './clickables.ts'
+import { controlAround, controlRoleOf, isItem } from './clickables.ts'
 import { fingerprint, identify, looseFingerprint, meansTheSame } from './identity.ts'
 import { blocksPage, dialogAround, dialogTitle } from './layers.ts'
 import { controlText } from './line-writer.ts'
@@ -10,7 +10,7 @@ import { anchorId, type Control, controlId, controlOf, entryOf, nodeOf } from '.
 import { CONTROLS, isField, isRow, isToggleRole, roleOf } from './roles.ts'
 import { rowOf, sectionOf } from './surroundings.ts'
 import { clean, comparable, hasWords, quote, shorten, textOf } from './text.ts'
-import { closest, elementAt, focusedElement, hasUnprobedHosts, holds, isFrame, knownRoots } from './tree.ts'
+import { closest, elementAt, FRAMES, focusedElement, hasUnprobedHosts, holds, isFrame, knownRoots } from './tree.ts'
 import { isShown } from './visibility.ts'
 import { WalkRange } from './walk-range.ts'
 import { Walker } from './walker.ts'
@@ -140,7 +140,10 @@ function aliasesOf({ element, role }: Control): string[] {
 }
 
 export function plainTexts(elements: Set<Element>, wanted: string): Control[] {
-  const found = [...elements].filter((element) => comparable(element.textContent) === wanted)
+  const says = (node: Node): boolean => comparable(node.textContent ?? '') === wanted
+  const saysBesideOthers = (element: Element): boolean =>
+    [...element.childNodes].some((node) => node instanceof Text && says(node))
+  const found = [...elements].filter((element) => says(element) || (isItem(element) && saysBesideOthers(element)))
   return innermost(found.map((element) => ({ element, role: 'text', name: shorten(textOf(element), 100) })))
 }
 
@@ -173,7 +176,7 @@ export function focused(): ReturnType<typeof owner> {
 
 /** The frame elements whose content a search must cover too. */
 export function shownFrames(): { id: number; modal: boolean }[] {
-  const frames = knownRoots().flatMap((root) => [...root.querySelectorAll('iframe, frame')])
+  const frames = knownRoots().flatMap((root) => [...root.querySelectorAll(FRAMES)].filter(isFrame))
   return frames
     .filter((frame) => frame.getBoundingClientRect().height >= 10 && isShown(frame))
     .map((frame) => {

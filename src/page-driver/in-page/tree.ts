@@ -12,7 +12,7 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 /** Script cannot see a closed root, so likely hosts are noted here and the driver asks Chrome about them. */
 export function noteLikelyHost(element: Element): void {
   if (probed.has(element) || element.shadowRoot) return
-  const custom = element.localName.includes('-')
+  const custom = builtIn(element, 'localName').includes('-')
   if (custom ? !element.matches(':defined') : !mayBeHostYet(element)) return
   probed.add(element)
   unprobed.push(element)
@@ -48,20 +48,25 @@ export function addClosedRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) closedRoots.set(root.host, root)
 }
 
+/** A form's fields shadow its properties: with an `<input name="parentNode">`, `form.parentNode` is that input. */
+export function builtIn<Owner extends Node, Key extends keyof Owner>(node: Owner, key: Key): Owner[Key] {
+  return node instanceof HTMLFormElement ? Reflect.get<object, Key>(HTMLFormElement.prototype, key, node) : node[key]
+}
+
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
   const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : undefined
   const root = shadowOf(element)
   if (root) enteredRoots.add(root)
   if (assigned?.length) for (const child of assigned) visit(child)
-  else for (let child = (root ?? element).firstChild; child; child = child.nextSibling) visit(child)
+  else for (let child = builtIn(root ?? element, 'firstChild'); child; child = child.nextSibling) visit(child)
 }
 
 export function isElement(node: Node): node is Element {
-  return node.nodeType === Node.ELEMENT_NODE
+  return builtIn(node, 'nodeType') === Node.ELEMENT_NODE
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = node.parentNode
+  const parent = builtIn(node, 'parentNode')
   if (!parent) return undefined
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : undefined
   const slots = shadowOf(parent)?.querySelectorAll('slot')
@@ -109,6 +114,10 @@ export function rootOf(element: Element): Document | ShadowRoot {
   return element.getRootNode() as Document | ShadowRoot
 }
 
+export const FRAMES = 'iframe, frame, object, embed'
+
 export function isFrame(element: Element): boolean {
-  return element.localName === 'iframe' || element.localName === 'frame'
+  const tag = element.localName
+  if (tag === 'object') return (element as HTMLObjectElement).contentWindow !== null
+  return tag === 'iframe' || tag === 'frame' || (tag === 'embed' && element.getAttribute('type') === 'text/html')
 }

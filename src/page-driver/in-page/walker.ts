@@ -1,15 +1,16 @@
 /** One pass over the rendered tree that writes text and controls in reading order. */
 import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './clickables.ts'
+import { areasOf } from './image-maps.ts'
 import { dialogTitle, isDialog } from './layers.ts'
 import { LineWriter } from './line-writer.ts'
 import { REF_MARK } from './messages.ts'
 import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf, wrapperOf } from './names.ts'
 import { paneState } from './panes.ts'
 import type { Control } from './registry.ts'
-import { headingLevel, isCell, isField, isRow, roleOf } from './roles.ts'
+import { CONTROLS, headingLevel, isCell, isField, isRow, roleOf } from './roles.ts'
 import { isSecret } from './secrets.ts'
 import { clean, comparable, quote, shorten, squeeze, textOf } from './text.ts'
-import { forEachChild, isElement, isFrame, isPageRoot, noteLikelyHost } from './tree.ts'
+import { builtIn, forEachChild, isElement, isFrame, isPageRoot, noteLikelyHost } from './tree.ts'
 import {
   drawnTwin,
   hidesItself,
@@ -40,6 +41,7 @@ export class Walker {
   /** Every element that showed text of its own, for finding a target that is no control. */
   onText?: (element: Element) => void
   readonly #range: WalkRange
+  #lastRowWithActions?: Element
 
   constructor(range: WalkRange) {
     this.#range = range
@@ -50,8 +52,8 @@ export class Walker {
   }
 
   #visit(element: Element, outer: Scope): void {
-    const tag = element.localName
-    if (NEVER_SHOWN.has(tag)) return
+    const tag = builtIn(element, 'localName')
+    if (NEVER_SHOWN.has(tag) || tag === 'area') return
     const band = this.#range.bandFor(element, outer.band)
     if (band === false) return
     const style = getComputedStyle(element)
@@ -60,7 +62,11 @@ export class Walker {
       this.#concealedInput(element, outer)
       return
     }
-    if (display === 'none' || element.hasAttribute('inert') || hidesItself(element, style, display)) return
+    if (display === 'none' || element.hasAttribute('inert')) return
+    if (hidesItself(element, style, display)) {
+      if (style.opacity === '0') this.#hiddenActions(element)
+      return
+    }
     if (outer.clip && isCutOff(element, style, outer.clip)) return
     if (tag.includes('-') || PLAIN_HOSTS.has(tag)) noteLikelyHost(element)
     const block = !isInline(display) || tag === 'br'
@@ -81,12 +87,25 @@ export class Walker {
     }
     const role = roleOf(element) ?? behaviourOf(element, cursor, outer)
     if (role === 'items') scope.delegated = true
-    else if (role && style.visibility === 'visible' && !isRow(element) && !isCell(element)) {
-      this.#control(element, role, style, scope, resuming)
+    else if (role && !isRow(element) && !isCell(element)) {
+      if (style.visibility === 'visible') this.#control(element, role, style, scope, resuming)
+      else {
+        this.#hiddenActions(element)
+        this.#children(element, style, scope)
+      }
       return
     }
     if (!resuming && !this.#leaf(element, style, scope)) return
     this.#container(element, style, scope, role === 'items' ? undefined : role, resuming)
+  }
+
+  /** A row's buttons often keep their place but show only under the mouse. */
+  #hiddenActions(element: Element): void {
+    const row = element.parentElement?.closest('li, tr, [role=row], [role=listitem]')
+    if (!row || row === this.#lastRowWithActions || !(element.matches(CONTROLS) || mayHoldControls(element))) return
+    if (!isShown(row) || element.getBoundingClientRect().height > row.getBoundingClientRect().height) return
+    this.#lastRowWithActions = row
+    this.writer.text(' (hover for more) ', element)
   }
 
   /** Writes a picture, frame or the like. Returns whether there is more inside to walk. */
@@ -96,6 +115,7 @@ export class Walker {
       const alt = scope.mute ? '' : clean(element.getAttribute('alt') ?? element.getAttribute('aria-label'))
       const seen = alt && style.visibility === 'visible' && element.getBoundingClientRect().width > 8
       if (seen) this.writer.text(` img ${quote(shorten(alt, MAX_NAME))} `, element)
+      if (tag === 'img' && style.visibility === 'visible') for (const area of areasOf(element)) this.#writeField(area)
       return tag === 'svg' && element.querySelector('text, a, foreignObject') !== null
     }
     if (tag === 'progress' || tag === 'meter') {
