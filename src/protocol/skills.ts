@@ -34,7 +34,7 @@ export interface RowFailure {
   reason: string
 }
 
-/** What `get_text` steps read. If `cut` characters were left off, `file` has all of it. */
+/** What a run read, and the files that it made. If `cut` characters were left off, `file` has all of it. */
 export interface TextRead {
   text: string
   cut: number

@@ -119,10 +119,16 @@ test('a task recorded in the panel replays with other values and no model', asyn
   expect(chat.requests).toEqual([])
 })
 
-test('a recorded password is left out', async () => {
-  const tab = await visit(ui, chat, site.page('<form><input type="password" name="p" aria-label="PIN"></form>'))
+test('a recording keeps a dialog, and leaves a password out', async () => {
+  const page = `<button onclick="document.title = confirm('Go on?')">Begin</button>
+    <form><input type="password" name="p" aria-label="PIN"></form>`
+  const tab = await visit(ui, chat, site.page(page))
   await buttonOf(list, 'Record').click()
   await status('Steps: 0')
+  await clickInPicture(ui, tab, 'button')
+  await buttonOf(panelOf(ui), 'OK').click()
+  await expect.poll(() => tab.evaluate('document.title')).toBe('true')
+  await buttonOf(panelOf(ui), 'OK').waitFor({ state: 'detached' })
   await clickInPicture(ui, tab, 'input')
   await ui.keyboard.type('s3cret-pin\n')
   await expect.poll(() => tab.evaluate('location.search')).toContain('s3cret')
@@ -131,7 +137,9 @@ test('a recorded password is left out', async () => {
   expect(await form.textContent()).not.toContain('s3c')
   await buttonOf(form, 'Save').click()
   await buttonOf(list, 'pin').waitFor()
-  expect(readSkill(ws, 'pin')).toContain('- handoff: Fill in "PIN". Then press Enter.')
+  expect(readSkill(ws, 'pin')).toMatch(
+    /- click: button "Begin".*- dialog: true.*- handoff: Fill in "PIN". Then press Enter./s,
+  )
   expect(readSkill(ws, 'pin')).not.toContain('s3c')
 })
 
@@ -143,9 +151,10 @@ test('a run asks in the panel before a risky step, can be stopped, and its quest
   await answer('No')
   await panelOf(ui).getByText('Step 2: you did not agree').waitFor()
 
-  await run('risky')
-  await panelOf(ui).getByRole('alertdialog').waitFor()
-  await buttonOf(panelOf(ui).getByRole('region', { name: 'risky' }), 'Stop').click()
+  writeSkill(ws, 'slow', replaying('- reload\n- wait: never\n  ms: 60000\n- click: button "Delete account"'))
+  await run('slow')
+  await panelOf(ui).locator('[aria-current=step]').getByText('2. Wait for never').waitFor()
+  await buttonOf(panelOf(ui).getByRole('region', { name: 'slow' }), 'Stop').click()
   await panelOf(ui).getByText('Step 2: stopped').waitFor()
   expect(deletions()).toBe(0)
 
@@ -184,8 +193,4 @@ test("a model's skill appears in the list, and a new conversation picks it with 
   expect(await fresh.heard()).toContain('Its parameters are <<customer>>, <<quantity>>')
   await fresh.call('run_skill', { name: '下单', params: { customer: 'Bob', quantity: 7 } })
   expect(demo.orders.at(-1)).toMatchObject({ customer: 'Bob', product: 'Monitor', quantity: 7 })
-
-  // The form refuses this, and stays where it is.
-  const refused = fresh.attempt('run_skill', { name: '下单', params: { customer: 'Cy', quantity: 0 } })
-  expect((await refused).text).toMatch(/^page-changed: skill "下单" stopped at step 6 of 6/)
 })

@@ -47,6 +47,33 @@ describe('a saved task', () => {
     expect(demo.orders.filter((order) => order.note === note).map((order) => order.id)).toEqual([1007])
   })
 
+  test('does not count as finished when the site refuses its form', async () => {
+    const chat = await ws.chat()
+    await chat.call('navigate', { url: formPage('checked', '<input name="name" aria-label="Name" pattern="[A-Z].*">') })
+    await chat.call('type', { name: 'Name', text: 'Ann', submit: true })
+    await saveSkill(chat, 'checked', { name: 'Ann' })
+    const failure = await chat.fail('run_skill', { name: 'checked', params: { name: 'lower' } })
+    expect(failure).toMatch(/^page-changed: skill "checked" stopped at step 3 of 3/)
+    expect(sentBy('checked')).toHaveLength(1)
+  })
+
+  test('keeps the opening of a picker, and reports what each row downloaded', async () => {
+    site.routes['/file'] = (_req, res, { query }) => {
+      res.writeHead(200, { 'content-disposition': `attachment; filename=${query.day}.csv` }).end('a,b')
+    }
+    const days = ['Monday', 'Friday'].map((day) => `<a href="/file?day=${day}">${day}</a>`).join(' ')
+    const url = site.page(
+      `<input aria-label="Day" readonly onclick="days.hidden = false"><p id="days" hidden>${days}</p>`,
+    )
+    const chat = await ws.chat()
+    await chat.call('navigate', { url })
+    expect(await chat.fail('type', { name: 'Day', text: 'today' })).toMatch(/^target-unsuitable:/)
+    await chat.call('click', { name: 'Monday' })
+    await saveSkill(chat, 'export', { day: 'Monday' })
+    const report = await chat.call('run_skill', { name: 'export', rows: [{ day: 'Friday' }, { day: 'Monday' }] })
+    expect(report).toMatch(/Row 1.*Friday\.csv.*Row 2.*Monday.*\.csv/s)
+  })
+
   test('is written only if the person agrees, and the same name overwrites', async () => {
     const chat = await ws.chat()
     const args = { name: 'prose', description: 'Words', steps: 'First words.' }

@@ -27,6 +27,8 @@ export function stepOf(workspace: Workspace, action: RecordedAction): SkillStep 
   if (action.secret || ((tool === 'type' || tool === 'dialog') && holdsSecret({ tool, args }))) {
     return handoff([words.enterSecret(target?.name ?? ''), ...(args.submit ? [words.thenEnter] : [])].join(' '))
   }
+  // Reading the whole page in place of a part that has no name does no harm.
+  if (action.unreplayable && (tool === 'get_text' || tool === 'screenshot')) return { tool, args }
   if (action.unreplayable) return action.unreplayable
   if (!isReplayable(tool)) return 'a skill cannot hold this tool'
   if (holdsSecret({ tool, args: {}, target, to })) return 'its control is known only by a secret'
@@ -78,8 +80,9 @@ function withoutTitlesOf(chosenTexts: string[], templates: Templates, target: Lo
   return { ...target, within: target.within?.filter(stays) }
 }
 
-/** Closing a tab other than the current one is no part of a task. */
-function isTidying({ tool, args, url, endUrl }: RecordedAction): boolean {
+/** No part of a task: closing a tab other than the current one, or paging through text that a replay reads whole. */
+function isIncidental({ tool, args, url, endUrl }: RecordedAction): boolean {
+  if (tool === 'get_text') return Number(args.cursor) > 1
   return tool === 'close_tab' && args.tab !== undefined && url === endUrl
 }
 
@@ -102,7 +105,7 @@ function addStep(steps: SkillStep[], step: SkillStep): void {
 
 /** Turns what was done once into steps, with a placeholder wherever one of `values` was used. */
 export function compileSteps(workspace: Workspace, recorded: RecordedAction[], values: ParamValues): SkillStep[] {
-  const actions = withOpening(recorded.filter((action) => !isTidying(action)))
+  const actions = withOpening(recorded.filter((action) => !isIncidental(action)))
   const templates = new Templates(values, typedIn(actions))
   const trail = new PageTrail(templates)
   const steps: SkillStep[] = []

@@ -1,5 +1,4 @@
 import type { Plugin } from '../plugin.ts'
-import { routerOf } from '../routes/router.ts'
 import { runSkillTool, saveSkillTool } from '../tools/skills.ts'
 import { addSkillCommands } from './commands.ts'
 import { expandSkill, expandTask } from './mentions.ts'
@@ -11,5 +10,5 @@ export function registerSkills(plugin: Plugin): void {
   plugin.expandMentions('skill', expandSkill)
   plugin.expandMentions('task', expandTask)
   addSkillCommands(plugin)
-  addSkillRoutes(routerOf(plugin))
+  addSkillRoutes(plugin)
 }

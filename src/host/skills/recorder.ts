@@ -4,6 +4,7 @@ import type { Tab } from '../../cdp/tab.ts'
 import type { PageElement } from '../../page-driver/element.ts'
 import type { Locator, Point, Target } from '../../page-driver/types.ts'
 import type { InputOf, PersonInput } from '../../protocol/viewer-messages.ts'
+import { Secrets } from '../guards/secrets.ts'
 import { parseAddress } from '../guards/urls.ts'
 import { Drivers } from '../pipeline/drivers.ts'
 import type { RecordedAction } from '../pipeline/types.ts'
@@ -186,15 +187,17 @@ export class Recorder {
     this.#filling = { seen, action }
   }
 
-  async #readField(): Promise<void> {
-    if (!this.#filling || this.#tab?.dialog) return
+  async #readField(): Promise<string | undefined> {
+    if (!this.#filling || this.#tab?.dialog) return undefined
     const { seen, action } = this.#filling
     const text = await orGiveUp(seen.element.frame.call('readField', seen.element.id), LOOK_MS).catch(ignoreGone)
     if (text !== undefined && !action.secret) action.args.text = text
+    return text
   }
 
   async #endField(): Promise<void> {
-    await this.#readField()
+    const text = await this.#readField()
+    if (text && this.#filling?.action.secret) this.#workspace.part(Secrets).remember(text)
     this.#filling = undefined
   }
 

@@ -33,7 +33,7 @@ export interface Row {
   finished: number
   /** The numbers of the steps that were not needed, or that the person did during a handoff. */
   passedOver: number[]
-  /** What its `get_text` steps read. */
+  /** What its steps read, and the files that they made. */
   texts: string[]
   /** What its last action reported. */
   report: Part[]
@@ -113,8 +113,9 @@ export class Replay {
       const observe = this.values.length === 1 && index === lastAction
       const result = await this.#runStep(caller, steps[index] as SkillStep, index + 1, tabs, observe)
       tabs.noteCurrent()
-      if (result.text !== undefined) row.texts.push(result.text)
-      else if (observe || result.card?.file) row.report.push(...result.parts)
+      row.texts.push(...outputOf(result))
+      if (observe && result.text === undefined)
+        row.report = result.parts.filter((part) => !result.downloads?.includes(part))
       row.finished++
     }
   }
@@ -135,6 +136,11 @@ export class Replay {
     // A single run is recorded, so that a model can finish it and save the repair.
     return runStep(caller, action, { observe, record: this.values.length === 1 })
   }
+}
+
+function outputOf({ text, card, downloads = [] }: StepResult): string[] {
+  const downloaded = downloads.map((part) => (typeof part === 'string' ? part : part.page)).join(' ')
+  return [text, card?.file, downloaded].filter((output): output is string => Boolean(output))
 }
 
 /**

@@ -20,7 +20,7 @@ function textParts({ read }: Replay): Part[] {
   if (!read?.text) return []
   const { text, cut, file } = read
   const rest = file ? `All of it is in ${file}.` : 'They could not be saved to a file.'
-  return ['Text read:', { page: text }, ...(cut > 0 ? [`${cut} more characters were read. ${rest}`] : [])]
+  return ['Output:', { page: text }, ...(cut > 0 ? [`${cut} more characters follow. ${rest}`] : [])]
 }
 
 async function snapshotParts(caller: Caller, { error }: Row): Promise<Part[]> {

@@ -4,7 +4,8 @@ import * as v from 'valibot'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import type { SkillList, SkillSummary } from '../../protocol/skills.ts'
 import { Grants } from '../guards/grants.ts'
-import type { RouteName, RouteRequest, Router } from '../routes/router.ts'
+import type { Plugin } from '../plugin.ts'
+import { type RouteName, type RouteRequest, routerOf } from '../routes/router.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { startForPerson } from './person-run.ts'
 import { Recordings } from './recordings.ts'
@@ -41,7 +42,9 @@ async function list({ workspace, sessionId }: RouteRequest): Promise<SkillList> 
   }
 }
 
-export function addSkillRoutes(router: Router): void {
+export function addSkillRoutes(plugin: Plugin): void {
+  const router = routerOf(plugin)
+
   function post<Entries extends v.ObjectEntries>(
     route: RouteName,
     entries: Entries,
@@ -82,7 +85,11 @@ export function addSkillRoutes(router: Router): void {
   })
 
   post('POST /skills/run', { name, rows: v.optional(v.array(GivenValues), [{}]) }, async (body, request) => {
-    const { ended } = await startForPerson({ ...request, readOnly: false }, body.name, body.rows)
+    const { ended } = await startForPerson(
+      { ...request, readOnly: plugin.isReadOnly(request.sessionId) },
+      body.name,
+      body.rows,
+    )
     // The panel follows it from here, and is where the person declined it if it never began.
     ended.catch(ignoreGone)
   })

@@ -74,7 +74,7 @@ const STEP_KINDS = new Map<string, StepKind>([
   ['scroll', { head: 'direction', takes: ['direction', 'amount', 'target'] }],
   ['wait', { head: 'text', takes: ['text', 'gone', 'ms'] }],
   ['dialog', { head: 'accept', needs: ['accept'], takes: ['text'] }],
-  ['get_text', { head: 'target', takes: ['target', 'save'] }],
+  ['get_text', { head: 'target', takes: ['target', 'save', 'cursor'] }],
   ['screenshot', { head: 'target', takes: ['target', 'fullPage'] }],
   ['handoff', { head: 'reason', needs: ['reason'] }],
 ])
@@ -190,7 +190,7 @@ export function mapTexts(step: SkillStep, change: (text: string, kind: TextKind)
   const changeArgument = (key: string, value: unknown): unknown => {
     if (key === 'paths') return (value as string[]).map((path) => change(path, 'text'))
     if (key === 'url') return change(value as string, opensPage(step) ? 'url' : 'page')
-    return ARGUMENTS[key as Argument] === text ? change(value as string, 'text') : value
+    return typeof value === 'string' && key !== 'direction' && key !== 'button' ? change(value, 'text') : value
   }
   return {
     tool: step.tool,
