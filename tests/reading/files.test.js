@@ -4,9 +4,9 @@ import { setTimeout as after } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { pageOf, refOf, sessionOn } from '../support/index.js'
 import { pdfOf, sendPdf } from './pdf.js'
-import { useStage } from './stage.js'
+import { setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const filesIn = (...folder) => (existsSync(join(...folder)) ? readdirSync(join(...folder)) : [])
 const modelsFiles = () => filesIn(stage.ws.path, '.workspace-browser/downloads')
 const personsFiles = () => filesIn(stage.personsHome, 'Downloads')

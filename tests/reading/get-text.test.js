@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { refOf, sendHtml } from '../support/index.js'
 import { pdfOf, sendPdf } from './pdf.js'
-import { bodyOf, useStage } from './stage.js'
+import { bodyOf, setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const FILLER = 'Tea is picked in spring, dried over charcoal and shipped in tins to all of our shops.'
 
 async function read(page, args) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { bodyOf, useStage } from './stage.js'
+import { bodyOf, setUpStage } from './stage.js'
 
-const stage = useStage({ allowEvaluate: true, allowCdp: true, allowExtract: true })
+const stage = setUpStage({ allowEvaluate: true, allowCdp: true, allowExtract: true })
 const sent = (path) => stage.site.requests.filter((request) => request.path === path)
 
 describe('evaluate', () => {

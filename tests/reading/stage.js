@@ -4,7 +4,7 @@ import { beforeAll, beforeEach } from 'vitest'
 import { serve, startDsh, tempDir } from '../support/index.js'
 
 /** One DSH, workspace and site for the file, and a new conversation for each test. */
-export function useStage(settings) {
+export function setUpStage(settings) {
   const stage = {
     /** Serves the page, goes there, and gives what the model sees. */
     open: (page) => stage.chat.call('navigate', { url: stage.site.page(page) }),
