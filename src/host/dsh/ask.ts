@@ -24,8 +24,8 @@ function verbatim(text: string): string {
   return longestRun ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`
 }
 
-export function detailsAsMarkdown(details: Question['details']): string {
-  const isPlain = (label: string): boolean => /^\p{L}[\p{L}\p{N} ]*$/u.test(label)
+function detailsAsMarkdown(details: Question['details']): string {
+  const isPlain = (label: string): boolean => /^\p{L}[\p{L}\p{N} "“”]*$/u.test(label)
   return details.map(([label, value]) => `- ${isPlain(label) ? label : verbatim(label)}: ${verbatim(value)}`).join('\n')
 }
 
