@@ -1,11 +1,16 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import { toolEnv } from '../../scripts/setup/paths.mjs'
 import { buttonOf, clickInPicture, openPanel, panelOf, tabAt, visit } from '../panel/support.js'
-import { serve, startDemo, startDsh } from '../support/index.js'
+import { serve, startDemo, startDsh, tempDir } from '../support/index.js'
 import { readSkill, replaying, saveSkill, skillPath, writeSkill } from './support.js'
 
-const dsh = await startDsh()
+// A stand-in for the desktop's file manager, which notes what it was asked to show.
+const desktop = tempDir('desktop')
+writeFileSync(join(desktop, 'xdg-open'), `#!/bin/sh\nprintf %s "$1" > "${desktop}/shown"`, { mode: 0o755 })
+const env = { PATH: desktop + delimiter + toolEnv().PATH, WAYLAND_DISPLAY: join(desktop, 'display') }
+const dsh = await startDsh({ env })
 const ws = await dsh.workspace()
 const demo = await startDemo()
 const site = await serve({ '*': 'Thanks' })
@@ -51,6 +56,12 @@ test('the list follows the folder, shows why a file is broken, and deletes after
   expect(existsSync(skillPath(ws, 'broken'))).toBe(false)
   rmSync(skillPath(ws, '查订单'))
   await expect.poll(chips).toEqual([])
+})
+
+test.runIf(process.platform === 'linux')('a skill is shown in the file manager', async () => {
+  writeSkill(ws, '$(here)', 'Words.')
+  await choose('$(here)', 'Show in the file manager')
+  await expect.poll(() => readFileSync(join(desktop, 'shown'), 'utf8')).toBe(dirname(skillPath(ws, 'any')))
 })
 
 test('the divider is remembered', async () => {

@@ -16,24 +16,34 @@ export function useSkills(sessionId: string): Skills {
   const [skills, setSkills] = useState<SkillSummary[]>()
   const [activity, setActivity] = useState<SkillActivity>({})
   const [failure, setFailure] = useState<string>()
-  const latestRequest = useRef(0)
+  /** A burst of changes costs one more request, not one each. */
+  const loading = useRef<'no' | 'yes' | 'and-again'>('no')
   /** What the stream has said since the last request went out, which is newer than its answer. */
   const streamed = useRef<SkillActivity>({})
   const isOpen = useStore(useConnection(sessionId).link) === 'open'
 
-  const reload = useCallback((): void => {
-    const serial = ++latestRequest.current
+  const load = useCallback(async (): Promise<void> => {
     streamed.current = {}
-    request<SkillList>(sessionId, 'GET /skills').then(
-      ({ skills, ...listed }) => {
-        if (serial !== latestRequest.current) return
-        setSkills(skills)
-        setActivity({ ...listed, ...streamed.current })
-        setFailure(undefined)
-      },
-      (error) => serial === latestRequest.current && setFailure(describeFailure(error)),
-    )
+    try {
+      const { skills, ...listed } = await request<SkillList>(sessionId, 'GET /skills')
+      setSkills(skills)
+      setActivity({ ...listed, ...streamed.current })
+      setFailure(undefined)
+    } catch (error) {
+      setFailure(describeFailure(error))
+    }
   }, [sessionId])
+
+  const reload = useCallback((): void => {
+    const isLoading = loading.current !== 'no'
+    loading.current = isLoading ? 'and-again' : 'yes'
+    if (isLoading) return
+    void load().then(() => {
+      const again = loading.current === 'and-again'
+      loading.current = 'no'
+      if (again) reload()
+    })
+  }, [load])
 
   useEffect(() => {
     if (isOpen) reload()

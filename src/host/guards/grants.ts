@@ -43,9 +43,9 @@ export class Grants {
     return this.#change((grants) => ({ ...grants, sites: [...grants.sites, waiver].slice(-MOST_SITE_WAIVERS) }))
   }
 
-  /** `hash` is of the file's content, so an edited skill is asked about again. */
-  async isSkillWaived(name: string, hash: string): Promise<boolean> {
-    return (await this.#read()).skills.some((skill) => skill.name === name && skill.hash === hash)
+  /** Each with the hash of its file's content, so that an edited skill is asked about again. */
+  async waivedSkills(): Promise<Map<string, string>> {
+    return new Map((await this.#read()).skills.map(({ name, hash }) => [name, hash]))
   }
 
   waiveSkill(name: string, hash: string): Promise<void> {

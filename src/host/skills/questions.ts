@@ -84,7 +84,7 @@ export async function callerForRun(caller: Caller, { name, version }: UsableSkil
   const grants = caller.workspace.part(Grants)
   const running: Caller = {
     ...caller,
-    waived: await grants.isSkillWaived(name, version),
+    waived: (await grants.waivedSkills()).get(name) === version,
     async ask(question, signal) {
       const isApproval = question.options[0]?.id === 'once'
       if (!isApproval || caller.readOnly) return caller.ask(question, signal)

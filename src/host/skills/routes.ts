@@ -17,7 +17,7 @@ import { SkillWatcher } from './watcher.ts'
 
 const name = v.string()
 
-async function summaryOf(workspace: Workspace, file: SkillFile): Promise<SkillSummary> {
+function summaryOf(workspace: Workspace, file: SkillFile, waived: Map<string, string>): SkillSummary {
   const { skill, version, problem } = file
   return {
     name: file.name,
@@ -26,17 +26,16 @@ async function summaryOf(workspace: Workspace, file: SkillFile): Promise<SkillSu
     params: skill?.params ?? [],
     stepCount: skill?.steps.length ?? 0,
     version,
-    waived: await workspace.part(Grants).isSkillWaived(file.name, version),
+    waived: waived.get(file.name) === version,
     problem,
   }
 }
 
 async function list({ workspace, sessionId }: RouteRequest): Promise<SkillList> {
   await workspace.part(SkillWatcher).start()
-  const skills: SkillSummary[] = []
-  for (const file of await workspace.part(SkillStore).list()) skills.push(await summaryOf(workspace, file))
+  const [files, waived] = await Promise.all([workspace.part(SkillStore).list(), workspace.part(Grants).waivedSkills()])
   return {
-    skills,
+    skills: files.map((file) => summaryOf(workspace, file, waived)),
     run: workspace.part(Runs).progressOf(sessionId),
     recording: workspace.part(Recordings).progressOf(sessionId),
   }

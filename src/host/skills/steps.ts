@@ -45,6 +45,7 @@ const ARGUMENTS = {
   ms: number,
   accept: yesOrNo,
   submit: yesOrNo,
+  cursor: text,
   save: v.union([yesOrNo, text], 'must be true, false or a file name'),
   fullPage: yesOrNo,
 }

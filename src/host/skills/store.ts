@@ -56,13 +56,20 @@ async function load(name: string, path: string, stats: Stats): Promise<SkillFile
 export class SkillStore {
   readonly #workspace: Workspace
   #listed = new Map<string, Listed>()
+  #listing: Promise<SkillFile[]> = Promise.resolve([])
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
   }
 
-  /** Parses only the files that changed since the last call. */
-  async list(): Promise<SkillFile[]> {
+  /** Calls take turns, so that each parses only the files that changed since the one before. */
+  list(): Promise<SkillFile[]> {
+    const list = (): Promise<SkillFile[]> => this.#list()
+    this.#listing = this.#listing.then(list, list)
+    return this.#listing
+  }
+
+  async #list(): Promise<SkillFile[]> {
     const byName = new Intl.Collator('zh', { numeric: true })
     const files = (await this.#fileNames()).sort((a, b) => byName.compare(nameOf(a), nameOf(b)))
     const listed = new Map<string, Listed>()
