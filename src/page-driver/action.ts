@@ -113,7 +113,8 @@ export class Action {
     }
     this.#tracking.remove()
     const top = this.driver.knownTop
-    for (const frame of new Set([...this.#frames, ...(top ? [top] : [])])) frame.call('endAction').catch(ignoreGone)
+    for (const frame of new Set([...this.#frames, ...(top ? [top] : [])]))
+      frame.call('endAction', this.started).catch(ignoreGone)
   }
 
   /** While someone listens, Chrome shows no file dialog, which would come up in front of the person. */

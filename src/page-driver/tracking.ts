@@ -5,6 +5,9 @@ import { inPageScript } from '../cdp/in-page-script.ts'
 import type { CdpSession } from '../cdp/session.ts'
 import { ANSWER_MS, unresponsive } from './frame.ts'
 
+/** Held from the start, since a page that is loading may yet declare its own of the same name. */
+const HELD = 'scheduler, Request, CustomEvent, Reflect, dispatchEvent, removeEventListener'
+
 /** Puts the tracker into a tab's documents, present and coming, for one action, and takes it out again. */
 export class Tracking {
   /** The name of the event by which the agent reaches the tracker. The page cannot guess it. */
@@ -18,7 +21,7 @@ export class Tracking {
     const where = inFrames ? 'window !== top' : 'window === top'
     const script = addScript(
       session,
-      `if (${where}) (() => {${inPageScript('tracker')}\napi.track("${this.token}")})()`,
+      `if (${where}) ((token, ${HELD}) => {${inPageScript('tracker')}\n})("${this.token}", ${HELD})`,
     )
     this.#installed.set(session, [...installed, { script, inFrames }])
     await withDeadline(script, ANSWER_MS, unresponsive)
@@ -27,7 +30,7 @@ export class Tracking {
   /** Not awaited by anyone: Chrome runs a session's commands in order, and a stuck page would never confirm. */
   remove(): void {
     for (const [session, installed] of this.#installed) {
-      const stop = addScript(session, `dispatchEvent(new CustomEvent("${this.token}", { detail: "stop" }))`)
+      const stop = addScript(session, `dispatchEvent(new Event("${this.token}"))`)
       const forget = async (script: Promise<string>): Promise<void> => {
         await session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: await script })
       }

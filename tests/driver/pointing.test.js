@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { refOf, refsOf } from '../support/index.js'
+import { refOf, refsOf, sessionOn } from '../support/index.js'
 import { repeat, useStage } from './stage.js'
 
 const stage = useStage()
@@ -331,4 +331,47 @@ describe('a ref does not pass to a namesake', () => {
 test('a click that shows nothing says what it sent', async () => {
   await open(`<button onclick="fetch('/slow?ms=1', { method: 'POST' })">Keep</button>`)
   expect(await call('click', { name: 'Keep' })).toMatch(/sent: POST \S+\/slow\?ms=1 200/)
+})
+
+describe('a ref is refused when the page has put something else around it', () => {
+  const chat = `<main><h2 id="who">Alice</h2><div>hello</div><button onclick="who.textContent = 'Carol'">Switch</button>
+    <div><button onclick="hit(who.textContent)">Wave</button></div></main>`
+
+  test.each([
+    ['another heading', `who.textContent = 'Bob'`],
+    ['another address', `history.pushState(null, '', location.pathname + '?chat=2')`],
+  ])('%s', async (_, change) => {
+    const ref = refOf(await open(chat), '"Wave"')
+    const page = await sessionOn(stage.chat, stage.url)
+    await page.evaluate(change)
+    expect(await fail('click', { ref })).toMatch(/^ref-stale:/)
+    expect(await page.evaluate('hits')).toEqual([])
+  })
+
+  test('but not if the model did that itself', async () => {
+    const ref = refOf(await open(chat), '"Wave"')
+    await call('steps', {
+      steps: [
+        { tool: 'click', name: 'Switch' },
+        { tool: 'click', ref },
+      ],
+    })
+    expect(await hits()).toEqual(['Carol'])
+  })
+
+  test('another picture in its row', async () => {
+    const text = await open(
+      `<ul><li><img alt="Alice" width="40" height="40"><button onclick="hit(1)">Remove</button></ul>`,
+    )
+    await read(`$('img').alt = 'Carol'`)
+    expect(await fail('click', { ref: refOf(text, '"Remove"') })).toMatch(/^ref-stale:/)
+  })
+})
+
+test('a click lands once though the field that it leaves pushes the button away', async () => {
+  await open(`<input aria-label="Name" onblur="problem.hidden = false"><p id="problem" hidden style="height:60px">Too short</p>
+    <div><button onclick="hit('saved')">Keep</button></div>`)
+  await call('type', { name: 'Name', text: 'x' })
+  await call('click', { name: 'Keep' })
+  expect(await hits()).toEqual(['saved'])
 })

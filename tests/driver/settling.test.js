@@ -163,3 +163,13 @@ test("nothing of ours stays in the page's own world", async () => {
   stage.url += '?untouched'
   await expect.poll(() => read(fingerprint)).toBe(driven)
 })
+
+test.each([
+  'Object.prototype.extra = 1; Object.prototype.get = 1',
+  `var URL = '/api', Request = 1, scheduler = {}`,
+  'function Map() {} JSON.stringify = null; Array.prototype.toJSON = () => "list"',
+])('a page works as it would without us after %s', async (script) => {
+  await open(withButton('setTimeout(() => slow(50).then(done))', `<script>${script}</script>`))
+  expect(await call('click', { name: 'Go' })).not.toContain('uncaught')
+  await expect.poll(() => read('out.textContent')).toBe('Result arrived')
+})

@@ -20,6 +20,7 @@ export class Conversation {
   readonly #events: Emitter<ConversationEvents>
   readonly #visited = new WeakSet<Tab>()
   #tab: Tab | undefined
+  #earlier: Tab[] = []
   #steps = 0
 
   constructor(id: string, events: Emitter<ConversationEvents>) {
@@ -42,8 +43,14 @@ export class Conversation {
     tab.driven = true
     this.#visited.add(tab)
     if (this.#tab === tab) return
+    this.#earlier = [...this.#earlier, this.#tab].filter((each): each is Tab => each?.closed === false && each !== tab)
     this.#tab = tab
     this.#events.emit('tab', this.#id, tab)
+  }
+
+  /** The open tab that it worked in last before the current one. */
+  get previousTab(): Tab | undefined {
+    return this.#earlier.findLast((tab) => !tab.closed)
   }
 
   hasVisited(tab: Tab): boolean {

@@ -6,9 +6,9 @@ import { Downloads } from '../files/downloads.ts'
 import { toolNamed } from '../tools/catalog.ts'
 import { parseArguments } from './arguments.ts'
 import { type Conversation, Conversations } from './conversations.ts'
+import { newsOfCurrentPage } from './current-page.ts'
 import { returnToOpener, tabFor } from './current-tab.ts'
 import { codedError, dialogText } from './failures.ts'
-import { partsOfFailure } from './output.ts'
 import { PageStep } from './page-step.ts'
 import { type Draft, draftOf } from './recording.ts'
 import { inTurn } from './tab-queue.ts'
@@ -61,7 +61,7 @@ function checkStep({ workspace }: Caller, step: Step): { tool: Tool; args: Step[
 
 function numbered(result: StepResult, number: number): StepResult {
   const [first, ...rest] = result.parts
-  const parts = typeof first === 'string' ? [`#${number} ${first}`, ...rest] : [`#${number}`, ...result.parts]
+  const parts = typeof first === 'string' ? [`#${number} ${first}`.trimEnd(), ...rest] : [`#${number}`, ...result.parts]
   return { ...result, number, parts }
 }
 
@@ -101,11 +101,7 @@ async function follow(caller: Caller, conversation: Conversation, popups: Tab[],
     ? `It opened ${open.map(({ id }) => id).join(' and ')}. ${tab.id} is the current tab now; ${from?.id ?? 'its opener'} stays open.`
     : `Back in ${tab.id}.`
   if (tab.dialog) return [said, { page: dialogText(tab.dialog) }, 'It shows this dialog: answer it with dialog.']
-  // The action itself has worked, whatever the other tab does.
-  const seen = await runStep(caller, { tool: 'wait', args: {} }, { observe, record: false }).then(
-    ({ parts }) => parts.slice(1),
-    (error: BrowserError) => partsOfFailure(error),
-  )
+  const seen = await newsOfCurrentPage({ observe, runStep: (step, options) => runStep(caller, step, options) }, true)
   const back = tab.closed ? returnToOpener(conversation) : undefined
   return back ? [`It opened ${tab.id}, which closed at once.`] : [said, ...seen]
 }

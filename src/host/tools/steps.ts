@@ -1,10 +1,12 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
+import { newsOfCurrentPage } from '../pipeline/current-page.ts'
 import { StepFailure } from '../pipeline/output.ts'
 import { defineTool, type PlainCall } from '../pipeline/tool.ts'
 import type { Part, Step, StepResult } from '../pipeline/types.ts'
 
 const MAX_STEPS = 100
+const PAGE_STILL_READS = /^(target-|ref-stale|page-changed|denied|needs-approval|bad-arguments|file-error|no-dialog)/
 
 export const steps = defineTool({
   name: 'steps',
@@ -47,10 +49,9 @@ function atStep(index: number, error: BrowserError, parts: Part[]): BrowserError
   return new StepFailure(error, parts, `step ${index + 1}: ${error.seen}`)
 }
 
-async function whatRan(results: StepResult[], error: BrowserError, { runStep }: PlainCall): Promise<Part[]> {
+async function whatRan(results: StepResult[], error: BrowserError, call: PlainCall): Promise<Part[]> {
   if (results.length === 0) return ['No step ran.']
   const ran = [`${results.length} ran before it, and the rest did not:`, ...results.flatMap(({ parts }) => parts)]
-  if (error instanceof StepFailure || error.code === 'page-unresponsive') return ran
-  const changes = await runStep({ tool: 'wait', args: { ms: 0 } }, { record: false }).catch(() => undefined)
-  return [...ran, ...(changes?.parts.slice(1) ?? [])]
+  if (error instanceof StepFailure || !PAGE_STILL_READS.test(error.code)) return ran
+  return [...ran, ...(await newsOfCurrentPage(call))]
 }

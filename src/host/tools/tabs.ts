@@ -4,7 +4,8 @@ import type { Tab } from '../../cdp/tab.ts'
 import { authorize } from '../guards/authorize.ts'
 import { Control } from '../panel/control.ts'
 import { Conversations } from '../pipeline/conversations.ts'
-import { checkTabUrl, returnToOpener, tabLines } from '../pipeline/current-tab.ts'
+import { newsOfCurrentPage } from '../pipeline/current-page.ts'
+import { checkTabUrl, tabLines } from '../pipeline/current-tab.ts'
 import { partsOfFailure } from '../pipeline/output.ts'
 import { defineTool, type PlainCall } from '../pipeline/tool.ts'
 import type { Caller, Part } from '../pipeline/types.ts'
@@ -62,9 +63,13 @@ export const closeTab = defineTool({
     await authorize(caller, { tool: 'close_tab', args, effect: 'page', pageUrl: tab.url })
     await tab.close()
     const conversation = caller.workspace.part(Conversations).get(caller.sessionId)
-    const opener = returnToOpener(conversation)
-    if (opener) return { parts: [`Closed ${tab.id}. Back in ${opener.id}.`, ...(await currentPage(call))] }
     if (conversation.tab) return { parts: [`Closed ${tab.id}.`] }
+    const back = conversation.previousTab
+    if (back) {
+      conversation.select(back)
+      const changes = await newsOfCurrentPage(call)
+      return { parts: [`Closed ${tab.id}. Back in ${back.id}.`, ...changes] }
+    }
     return {
       parts: [`Closed ${tab.id}. No tab is current: use select_tab or navigate.`, { page: await tabLines(caller) }],
     }

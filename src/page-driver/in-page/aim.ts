@@ -178,8 +178,19 @@ export function arm(id?: number): void {
     const now = { ...identify(element, role, name), href: meaning.href }
     return reaches(elementAt(event.clientX, event.clientY), element) && meansTheSame(meaning, now)
   }
+  // Pressing takes the focus from a field, whose error message may then push the element from under the pointer.
+  let released = false
+  const slippedAway = ({ clientX: x, clientY: y }: MouseEvent): boolean => {
+    const rects = control?.element.isConnected && control.role !== 'text' ? [...control.element.getClientRects()] : []
+    const under = rects.some(({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom)
+    return rects.length > 0 && !under && !reaches(elementAt(x, y), control?.element as Element)
+  }
   const check = (event: Event): void => {
     if (!event.isTrusted) return
+    if (event.type === 'pointerup' && !released) {
+      released = true
+      if (own.verdict === 'hit' && slippedAway(event as MouseEvent)) own.verdict = 'miss'
+    }
     if (own.verdict === 'none') own.verdict = isRight(event as MouseEvent) ? 'hit' : 'miss'
     if (own.verdict === 'hit') return
     event.preventDefault()

@@ -1,5 +1,6 @@
 /** What a control means, so that a node that the page has reused for something else is not taken for the old one. */
 
+import { perRunByKey } from './memo.ts'
 import { questionOf, rowOf, sectionOf } from './surroundings.ts'
 
 export interface Identity {
@@ -9,18 +10,26 @@ export interface Identity {
   href: string
   /** The texts of its row, or the question of its dialog. */
   context: string[]
-  /** The page and section it was seen in. They matter only for following it to a new element. */
+  /** The page and section that the model last knew it to be in. Empty for a link, which leads the same way from anywhere. */
   place: string
 }
 
 /** Prices, percentages, clocks and "5 min ago" change while the row stays the same. */
 const MEASURE = /[+-]?\d[\d,]*(\.\d+%?|%|(:\d\d)+|\s?(s|sec|seconds?|m|min|minutes?|h|hours?)\b|\s?(秒|分钟|小时))/g
 
+/** The address without a mere scroll anchor, and the section's title without its count. */
+export const placeOf = perRunByKey((element: Element) => {
+  const address = /^#[!/]/.test(location.hash) ? location.href : location.href.replace(/#.*/, '')
+  return `${sectionOf(element)
+    .replace(/[(（]\d+\+?[)）]/g, '')
+    .replace(MEASURE, '#')} — ${address}`
+})
+
 export function identify(element: Element, role: string, name: string): Identity {
   const address = role === 'link' ? (element.getAttribute('href') ?? '') : ''
   const href = /^(#?$|#!$|javascript:)/i.test(address) ? '' : address
   const context = rowOf(element, role, href !== '')?.texts ?? (href ? [] : questionOf(element, role))
-  return { role, name, href, context, place: href ? '' : `${location.href}\n${sectionOf(element)}` }
+  return { role, name, href, context, place: href ? '' : placeOf(element) }
 }
 
 export function meansTheSame(was: Identity, now: Identity): boolean {

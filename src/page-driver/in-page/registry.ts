@@ -1,5 +1,5 @@
 /** The agent's numbers for nodes. A number is never reused, and a control keeps its number while it means the same. */
-import { fingerprint, type Identity, identify, leadOf, meansTheSame, sameContext } from './identity.ts'
+import { fingerprint, type Identity, identify, leadOf, meansTheSame, placeOf, sameContext } from './identity.ts'
 import { nameOf } from './names.ts'
 import { roleOf } from './roles.ts'
 import { rowOf } from './surroundings.ts'
@@ -17,6 +17,7 @@ export interface Entry {
   heirless?: boolean
 }
 
+const MAX_PLACES = 1500
 const MAX_ENTRIES = 400_000
 const entries = new Map<number, Entry>()
 const anchorIds = new WeakMap<Node, number>()
@@ -90,11 +91,21 @@ export function controlIdsOf(controls: Control[], mayInherit: boolean): number[]
     entry.heirless ||= twinned
     controlIds.set(element, final)
     lastWithFingerprint.set(print, final)
+    present.delete(final)
     present.add(final)
     return final
   })
   if (mayInherit) closeAbsentees()
   return ids
+}
+
+/** The model is shown the page, or has changed it itself, so it knows what its controls now stand under. */
+export function acceptPlaces(): void {
+  for (const id of [...present].slice(-MAX_PLACES)) {
+    const identity = entries.get(id)?.identity
+    const element = identity?.place ? nodeOf(id) : undefined
+    if (identity && element) identity.place = placeOf(element as Element)
+  }
 }
 
 /** A control that comes back after an absence, like the "OK" of a dialog opened again, is a new one. */

@@ -84,6 +84,12 @@ export function resolve(id: number): Resolution {
   const control = controlOf(id)
   const now = identityOf(control)
   if (!meansTheSame(was, now)) return { stale: 'changed', was: described, now: matchOf(control) }
+  if (now.place !== was.place) {
+    // The same "Send" under another person's name. Said once, after which the ref means what it stands under now.
+    const before = `${described} under: ${was.place}`
+    was.place = now.place
+    return { stale: 'changed', was: before, now: { ...matchOf(control), context: shorten(now.place, 200) } }
+  }
   // A row that differs only in its figures is the same row, unless there are several such.
   const drifted = now.context.join() !== was.context.join()
   const alike = drifted

@@ -1,6 +1,7 @@
 /** Waits until the work that an action started in this document is done. */
 import { currentEffects, type Effects, noteFlashes, pastFlashes, showsLoading, watchEffects } from './effects.ts'
 import type { SettleReport, SettleRequest, TrackerReport } from './messages.ts'
+import { acceptPlaces } from './registry.ts'
 import { CONTROLS } from './roles.ts'
 
 const POLL_MS = 6
@@ -24,7 +25,7 @@ const IDLE: TrackerReport = { requests: [], timers: [], hops: 0, loops: 0, judge
 function askTracker(token: string, command: 'report' | 'widen'): TrackerReport {
   let report = IDLE
   const hear = (event: Event): void => {
-    report = JSON.parse((event as CustomEvent<string>).detail)
+    report = (event as CustomEvent<TrackerReport>).detail
   }
   addEventListener(`${token}:reply`, hear)
   dispatchEvent(new CustomEvent(token, { detail: command }))
@@ -36,7 +37,8 @@ export function beginAction(): void {
   watchEffects()
 }
 
-export function endAction(): void {
+export function endAction(actedOn: boolean): void {
+  if (actedOn) acceptPlaces()
   currentEffects()?.stop()
 }
 
@@ -165,9 +167,12 @@ class Judge {
       const { effect, startTime, playState } = animation
       if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false
       if (startTime !== null && Number(startTime) < this.#effects.since - 20) return false
-      if (Number(effect.getComputedTiming().endTime) > ANIMATION_MS || !effect.target || !matters(effect.target))
-        return false
-      return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)))
+      if (Number(effect.getComputedTiming().endTime) > ANIMATION_MS || !effect.target) return false
+      if (animation instanceof CSSTransition && /width|height/.test(animation.transitionProperty)) return true
+      return (
+        matters(effect.target) &&
+        effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)))
+      )
     })
   }
 }

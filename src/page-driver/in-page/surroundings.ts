@@ -88,7 +88,8 @@ const piecesOf = perRunByKey((row: Element) => {
   const read = (node: Node): void => {
     if (pieces.length >= MAX_TEXTS) return
     if (isElement(node)) {
-      if (saysSomething(node)) forEachChild(node, read)
+      if (node.localName === 'img') pieces.push({ node, text: shorten(clean(node.getAttribute('alt')), MAX_TEXT) })
+      else if (saysSomething(node)) forEachChild(node, read)
     } else if (node instanceof Text && hasWords(node.data)) pieces.push({ node, text: joinedText(node) })
   }
   forEachChild(row, read)

@@ -18,7 +18,14 @@ const INPUT =
 /** What the running task descends from: the callbacks that led to it. */
 type Chain = string[]
 
-export function track(token: string): void {
+/** Declared by the code that injects this script. An export would need glue that a page's `Object.prototype` can break. */
+declare const token: string
+
+function track(): void {
+  // A page may use any global name for something of its own. If it has, this throws before anything is replaced.
+  void scheduler.postTask(() => {})
+  void (new Map([[0, 0]]).values() instanceof Request)
+  const anchor = document.createElement('a')
   const native = {
     setTimeout,
     clearTimeout,
@@ -60,9 +67,9 @@ export function track(token: string): void {
     name: keyof Owner,
     apply: (original: AnyFunction, self: never, args: never[]) => unknown,
   ): void => {
-    const original = owner[name] as AnyFunction
+    const original = owner?.[name] as AnyFunction
     if (typeof original !== 'function') return
-    const proxy = new Proxy(original, { apply })
+    const proxy = new Proxy(original, { __proto__: null, apply } as ProxyHandler<AnyFunction>)
     Reflect.set(owner, name, proxy)
     restores.push(() => owner[name] === proxy && Reflect.set(owner, name, original))
   }
@@ -114,7 +121,8 @@ export function track(token: string): void {
 
   /** Returns what the request descends from, unless it is unrelated or a poll. */
   const judge = (method: string, address: string): { from: Chain; label: string } | undefined => {
-    const url = URL.parse(address, document.baseURI)?.href ?? address
+    anchor.href = address
+    const url = anchor.href
     if (!stopped && judged.length < MAX_JUDGED) judged.push(url)
     const from = cause()
     const label = `${method.toUpperCase()} ${url}`
@@ -126,10 +134,12 @@ export function track(token: string): void {
   }
 
   const follow = (promise: unknown, label: string, from: Chain): unknown => {
+    // The page's own wrapper may give back something else.
+    if (typeof (promise as Promise<unknown> | undefined)?.finally !== 'function') return promise
     const key = {}
     requests.set(key, label)
     // Returned in the original's place, so that a failure which the page ignores is still reported as unhandled.
-    return Promise.resolve(promise).finally(() => {
+    return (promise as Promise<unknown>).finally(() => {
       requests.delete(key)
       if (!stopped) enter(from)
     })
@@ -234,9 +244,15 @@ export function track(token: string): void {
     const command = (event as CustomEvent<string>).detail
     if (command === 'widen') wide = true
     else if (command !== 'report') stop()
-    else dispatchEvent(new CustomEvent(`${token}:reply`, { detail: JSON.stringify(report()) }))
+    else dispatchEvent(new CustomEvent(`${token}:reply`, { detail: report() }))
   }
   const lifetime = Reflect.apply(native.setTimeout, window, [stop, LIFETIME_MS])
   addEventListener(token, obey)
   addEventListener('pagehide', stop)
+}
+
+try {
+  track()
+} catch {
+  // The driver still sees the page's requests, and waits for those.
 }

@@ -1,7 +1,7 @@
 /** The walks that the driver asks for. */
 import { touchedElements } from './effects.ts'
 import { type Line, REF_MARK, type WalkRequest, type WalkResult } from './messages.ts'
-import { anchorId, elementOf, nodeOf } from './registry.ts'
+import { acceptPlaces, anchorId, elementOf, nodeOf } from './registry.ts'
 import { headingLevel } from './roles.ts'
 import { shorten, textOf } from './text.ts'
 import { hasUnprobedHosts } from './tree.ts'
@@ -14,6 +14,7 @@ const allElements = document.getElementsByTagName('*')
 
 /** `undefined` if the node to start from has left the page. */
 export function walk(request: WalkRequest): WalkResult | undefined {
+  if (request.view || request.orView) acceptPlaces()
   const { root, orView, maxChars } = request
   const startId = request.from ?? request.after
   const node = startId === undefined ? undefined : nodeOf(startId)
