@@ -61,6 +61,8 @@ export interface Plugin {
   callerOf(agent: Agent, signal: AbortSignal): Promise<Caller>
   registerTool(tool: ToolRegistration): () => void
   serve(routes: Routes): void
+  /** The port of DSH's own web server, if this profile has one. */
+  ownPort(): number | undefined
   language(): 'zh' | 'en'
   expandMentions(kind: MentionKind, expand: MentionExpander): void
   /** `pattern` is tried on the trimmed text after `/browser`, before that is read as a URL and a prompt. */

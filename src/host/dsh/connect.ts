@@ -49,7 +49,7 @@ export function connect(ctx: Context, config: object): Plugin {
     settings,
     workspaces,
     log,
-    language: host.language,
+    ...host,
     async workspaceOfSession(sessionId) {
       const header = await headerOf(ctx, sessionId)
       return header && workspaceOf(header)
