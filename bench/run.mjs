@@ -30,6 +30,7 @@ if (options.write && (options.only || !options.peers))
   refuse('--write replaces all the tables, so it needs a whole run')
 if (!existsSync(PYTHON_DOCS)) refuse(`The largest page comes from ${PYTHON_DOCS}: install Debian's python3.11-doc`)
 
+await import('../scripts/build.mjs')
 const command = `npm run bench${options.wide ? ' -- --wide' : ''}`
 const report = { command, machine: describeMachine(), sections: [] }
 try {

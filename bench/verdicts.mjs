@@ -21,6 +21,8 @@ export function atLeast(ratio, wanted, what) {
 export const faster = (cells, wanted, among) => atLeast(ratioOf(cells, 'ms', among), wanted, 'speed')
 
 export function atMost(value, limit, unit) {
-  const result = Number.isFinite(value) ? `${Math.round(value)} ${unit}` : 'wrong result'
-  return { target: `at most ${limit} ${unit}`, result, met: value <= limit }
+  const result = Number.isFinite(value)
+    ? `${Number(value.toFixed(Math.abs(value) < 10 ? 1 : 0))} ${unit}`
+    : 'wrong result'
+  return { target: `at most ${limit.toLocaleString('en')}`, result, met: value <= limit }
 }

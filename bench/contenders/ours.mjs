@@ -7,6 +7,9 @@ const stepOf = ({ kind, ...args }) => ({ tool: kind === 'click' ? 'click' : 'typ
 
 export class Ours extends Contender {
   name = OURS
+  /** The `find` route reads no snapshot of a new page: it goes there and searches, in one `steps` call. */
+  routes = ['default', 'find']
+  #arrival
 
   async start(_modules, settings) {
     this.host = await new MinimalHost().load(settings)
@@ -17,12 +20,25 @@ export class Ours extends Contender {
   call = async (tool, args) =>
     this.record({ name: `workspace_browser_${tool}`, args }, await this.host.call(tool, args))
   refPattern = (role, name) => `${role} "${name}" \\[(\\w+)\\]`
-  open = (url) => this.call('navigate', { url })
-  openTab = (url) => this.call('open_tab', { url })
+  open = (url) => this.#arrive('navigate', url)
+  openTab = (url) => this.#arrive('open_tab', url)
   closeTab = () => this.call('close_tab')
   snapshot = () => this.call('snapshot')
-  search = (words) => this.call('snapshot', { find: words[0] })
   close = () => this.host.unload()
+
+  async #arrive(tool, url) {
+    if (this.route === 'default') return this.call(tool, { url })
+    this.#arrival = { tool, url }
+    return ''
+  }
+
+  search(words) {
+    const [arrival, find] = [this.#arrival, words.join('|')]
+    this.#arrival = undefined
+    return arrival
+      ? this.call('steps', { steps: [arrival, { tool: 'snapshot', find }] })
+      : this.call('snapshot', { find })
+  }
 
   async readAll() {
     let page = await this.snapshot()
@@ -41,7 +57,7 @@ export class Ours extends Contender {
   }
 
   async saveText() {
-    return join(this.host.workspace, /\.workspace-browser\S+\.md/.exec(await this.call('get_text', { save: true }))[0])
+    return join(this.host.workspace, /\.workspace-browser.+\.md/.exec(await this.call('get_text', { save: true }))[0])
   }
 
   async definitions() {
@@ -54,4 +70,4 @@ export class Ours extends Contender {
   }
 }
 
-const cursorIn = (text) => /cursor[=: ]+"([^"]+)"/.exec(text)?.[1]
+const cursorIn = (text) => /cursor "([^"]+)"/.exec(text)?.[1]

@@ -15,7 +15,7 @@ const CASES = [
   {
     label: 'table: type a filter',
     page: 'table',
-    control: { role: 'searchbox', name: 'Search:' },
+    control: { role: 'searchbox', name: 'Search:?', after: 'default features' },
     action: { kind: 'type', text: 'Konqureror' },
     shows: 'filtered from 57',
   },
@@ -60,7 +60,7 @@ const CASES = [
 
 export const act = {
   title: 'Click or type, to a result that shows the effect',
-  note: 'The ratio is against the faster of the two peers that wait for effects. The last two columns do not wait.',
+  note: 'The ratio is against the faster of the two peers that wait for effects. agent-browser does not wait, and the last column waits only for requests.',
   figures: ['ms', 'tokens'],
   async measure({ contenders, unsettled, corpus, runs }) {
     const rows = []

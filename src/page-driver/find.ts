@@ -6,7 +6,7 @@ import { look } from './look.ts'
 import { type Cursor, type SeenLine, wordsOf } from './refs.ts'
 import type { Part } from './types.ts'
 
-/** With this few matches, each comes with the lines after it: a label's value, a term's definition. */
+/** With this few matches, each comes with the line before and those after: a term and its definition. */
 const FEW = 5
 const FOLLOWING = 3
 
@@ -29,9 +29,11 @@ export async function findLines(
   let { skip } = query
   let last = -1
   for (const index of found.slice(skip)) {
-    const isRow = lines[index]?.text.includes('| ')
-    const end = index + (found.length <= FEW && !isRow ? FOLLOWING : 0)
-    const group = [...headingAbove(lines, index, last), ...lines.slice(Math.max(index, last + 1), end + 1)]
+    const inContext = found.length <= FEW && !lines[index]?.text.includes('| ')
+    const [above, line] = [lines[index - 1], lines[index]]
+    const start = inContext && above && !above.heading && !line?.heading ? index - 1 : index
+    const end = index + (inContext ? FOLLOWING : 0)
+    const group = [...headingAbove(lines, start, last), ...lines.slice(Math.max(start, last + 1), end + 1)]
     if (!group.every((line) => budget.spend(line)) && shown.length > 0) break
     shown.push(...group)
     last = Math.max(last, end)
@@ -50,8 +52,15 @@ function matchesIn(lines: SeenLine[], query: string): number[] {
   const texts = lines.map((line) => fold(wordsOf(line)))
   const holding = (needles: string[]): number[] =>
     texts.flatMap((text, index) => (needles.every((needle) => text.includes(needle)) ? index : []))
-  const exact = holding([fold(query)])
-  return exact.length > 0 ? exact : holding(query.split(/\s+/).map(fold))
+  const matching = (phrase: string): number[] => {
+    const exact = holding([fold(phrase)])
+    return exact.length > 0 ? exact : holding(phrase.split(/\s+/).map(fold))
+  }
+  // A table row has bars of its own, so they mean "or" only when the query as a whole is not there.
+  const whole = matching(query)
+  if (whole.length > 0) return whole
+  const alternatives = query.split('|').filter((phrase) => phrase.trim() !== '')
+  return [...new Set(alternatives.flatMap(matching))].sort((a, b) => a - b)
 }
 
 function headingAbove(lines: SeenLine[], index: number, last: number): SeenLine[] {

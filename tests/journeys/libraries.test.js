@@ -96,7 +96,8 @@ describe('AdminLTE', () => {
 
 test('Swagger UI: an operation out of view is found, opened and sent', async () => {
   await you.open('swagger')
-  await you.call('snapshot', { find: 'Get category' })
+  await you.call('snapshot', { find: 'Get category|Get changelogs' })
+  expect(you.seen[0]).toContain('GET /changelogs')
   await you.click('button "GET /categories/{slug} Get category"')
   await you.click('"Try it out"')
   const result = await you.fill({ 'textbox "slug"': 'getting-started' }, '"Execute"')
@@ -134,7 +135,7 @@ test('Quill: the text is replaced, made a heading from the toolbar and saved', a
 
 test('CodeMirror: code arrives as written, with no brackets or indentation added', async () => {
   const code = 'function handle(event) {\n  if (event.ok) {\n    return [1, "a"]\n  }\n}'
-  await you.open('codemirror')
+  expect(await you.open('codemirror')).toContain('{\\n  return null\\n}')
   await you.fill({ textbox: code }, '"Save"')
   expect(you.corpus.last('script')).toEqual({ code })
 })

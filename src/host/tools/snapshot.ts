@@ -10,7 +10,7 @@ import { phrase, ref } from './arguments.ts'
 export const snapshot = definePageTool({
   name: 'snapshot',
   description:
-    'Read the page: text, and controls as role "name" [ref]. find searches the whole page; ref shows one part; cursor continues.',
+    'Read the page: text, and controls as role "name" [ref]. find searches the whole page (a|b); ref shows one part; cursor continues.',
   args: v.strictObject({ find: v.optional(phrase), ref: v.optional(ref), cursor: v.optional(phrase) }),
   effect: 'read',
   async run({ find, ref, cursor }, { driver, sight, maxChars }) {

@@ -45,7 +45,8 @@ export class LineWriter {
       return
     }
     this.#at ??= node
-    this.#text += this.#endsWithControl && /^[\p{L}\p{N}]/u.test(text) ? ` ${text}` : text
+    if (text.startsWith(' ') || (this.#endsWithControl && /^[\p{L}\p{N}]/u.test(text))) this.#space()
+    this.#text += text.trimStart()
     this.#endsWithControl = false
   }
 
@@ -118,7 +119,7 @@ export class LineWriter {
       if (!this.#held) this.#at = undefined
       return
     }
-    const text = this.#text.replace(/ {2,}/g, ' ').trim()
+    const text = this.#text.trim()
     const referents = this.#referents
     const at = this.#at
     this.#text = ''

@@ -108,7 +108,7 @@ function fieldState(element: Element, role: string, name: string): string[] {
   const value = fieldValue(element)
   if (isSecret(element, name)) return ['secret', value ? 'filled' : '']
   const placeholder = value ? '' : shorten(placeholderOf(element), 60)
-  const shownValue = shorten(clean(value.slice(0, MAX_VALUE * 2).replace(/\s*\n\s*/g, '\\n')), MAX_VALUE)
+  const shownValue = shorten(onOneLine(value.slice(0, MAX_VALUE * 2)), MAX_VALUE)
   return [
     value ? `= ${quote(shownValue)}` : '',
     value.length > MAX_VALUE ? `(${value.length} characters)` : '',
@@ -118,6 +118,13 @@ function fieldState(element: Element, role: string, name: string): string[] {
     (element as HTMLInputElement).multiple ? 'multiple' : '',
     element.hasAttribute('readonly') && role !== 'combobox' ? 'readonly' : '',
   ]
+}
+
+/** Keeps each line's indentation, which a model that rewrites code must see. */
+function onOneLine(value: string): string {
+  const lines = value.split('\n').filter((line) => clean(line) !== '')
+  const indented = (line: string): string => ' '.repeat(line.length - line.trimStart().length) + clean(line)
+  return lines.map(indented).join('\\n')
 }
 
 function optionsOf(select: HTMLSelectElement): string {

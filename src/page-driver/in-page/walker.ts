@@ -30,6 +30,8 @@ interface Scope extends Surroundings {
   band: Band | undefined
   /** The box outside which children are cut off for good, like the other slides of a carousel. */
   clip?: Element
+  /** Inside a `pre`, where a line break between two highlighted words counts. */
+  pre?: boolean
   /** The innermost control around this element. */
   control?: Control
 }
@@ -79,6 +81,7 @@ export class Walker {
   #render(element: Element, style: CSSStyleDeclaration, outer: Scope): void {
     const { cursor } = style
     const scope: Scope = { ...outer, pointer: isPointer(cursor), delegated: false }
+    if (element.localName === 'pre') scope.pre = true
     // A walk that resumes inside an element has shown the element itself already.
     const resuming = this.#range.seeking
     if (element instanceof HTMLLabelElement && element.control) {
@@ -237,7 +240,7 @@ export class Walker {
         this.#visit(child, scope.mute && isSubmenu(child) ? { ...scope, mute: false, inControl: false } : scope)
       } else if (child instanceof Text && !scope.mute && !closed) {
         const text = squeeze(child.data)
-        if (text === ' ' || text === '') this.writer.text(' ', child)
+        if ((text === ' ' || text === '') && !scope.pre) this.writer.text(' ', child)
         else {
           shown ??= showsText(style)
           if (shown) this.#text(child, text, element, style)
