@@ -42,6 +42,13 @@ export async function goToEntry(action: Action, entryId: number): Promise<void> 
   await leave(action, () => action.driver.tab.session.send('Page.navigateToHistoryEntry', { entryId }))
 }
 
+/** Of a page that was loaded before the tab was first used, Chrome tells only that a form led to it. */
+export async function reloadResends({ log, tab }: PageDriver): Promise<boolean> {
+  if (log.document?.status !== undefined) return log.document.method === 'POST'
+  const { entries, currentIndex } = await tab.session.send('Page.getNavigationHistory')
+  return log.document?.method === 'POST' || entries[currentIndex]?.transitionType === 'form_submit'
+}
+
 export async function reload(action: Action): Promise<void> {
   await leave(action, () => action.driver.tab.session.send('Page.reload', {}))
 }

@@ -54,6 +54,8 @@ async function lookInside(line: SeenLine, request: WalkRequest, depth: number): 
     if (!frame.readable) return 'blocked by the URL rules'
     const [inner, state] = await Promise.all([look(frame, request, depth), frame.call('pageState')])
     if (state.contentType === 'application/pdf') return 'a PDF: read it with get_text and this ref'
+    if (inner.lines.length === 0 && !inner.view && frame.url === 'about:blank')
+      return 'empty, or loads when scrolled to'
     if (!state.loading) return inner
     await frame.call('parsed', FRAME_PARSE_MS)
     return look(frame, request, depth)

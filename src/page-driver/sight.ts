@@ -1,6 +1,7 @@
 import type { Action } from './action.ts'
 import { changesBetween, renderChanges } from './changes.ts'
 import type { PageDriver } from './driver.ts'
+import { FilledFields } from './filled-fields.ts'
 import { DocumentGone } from './frame.ts'
 import { type Look, look } from './look.ts'
 import { headingOf, inView, pageSnapshot, roomIn, type Snapshot, WHOLE_PAGE_ELEMENTS } from './snapshot.ts'
@@ -12,6 +13,7 @@ const UNCHANGED_SHARE = 0.15
 
 /** What one conversation has seen of a tab, so that a result need hold only what is new to it. */
 export class Sight {
+  readonly filled = new FilledFields()
   readonly #driver: PageDriver
   #baseline: Look | undefined
   /** The baseline was taken to compare with, and covers all of the page that can be compared. */
@@ -49,6 +51,7 @@ export class Sight {
 
   /** What an action changed: a snapshot if it is another page now, else the lines that differ. */
   async report(action: Action, maxChars: number): Promise<Part[]> {
+    this.filled.forget()
     const changes = await this.#changes(action, maxChars).catch((error) => {
       if (!(error instanceof DocumentGone)) throw error
     })

@@ -274,3 +274,15 @@ test('press sends keys and chords to the field that is named, or else to the foc
   expect(await hits()).toEqual(['ArrowDown', 'Shift+Enter'])
   expect(await fail('press', { key: 'NoSuchKey' })).toMatch(/^bad-arguments:/)
 })
+
+test('steps stop before submitting when a later choice has reset an earlier field', async () => {
+  await open(`<input id="field" aria-label="Field"><select aria-label="Kind" onchange="field.value = ''"><option>A<option>B</select>
+    <button onclick="hit(field.value)">Go</button>`)
+  const steps = [
+    { tool: 'type', name: 'Field', text: 'abc' },
+    { tool: 'type', name: 'Kind', text: 'B' },
+    { tool: 'click', name: 'Go' },
+  ]
+  expect(await fail('steps', { steps })).toMatch(/^value-mismatch: step 2: .*reset/)
+  expect(await stage.hits()).toEqual([])
+})

@@ -199,6 +199,8 @@ export class PageStep {
     await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame)
     if (element && !action.navigated)
       element.frame.call('acceptOwnEffect', element.id, this.#tool.fills === true).catch(ignoreGone)
+    // A click may well be meant to clear the form.
+    if (!this.#tool.fills || this.#step.args.submit) action.sight.filled.forget()
     this.#checkPage(action.driver)
     const leaving = action.popups.some((popup) => !popup.closed)
     const page = this.#options.observe && !leaving ? await action.sight.report(action, this.#maxChars) : []

@@ -42,7 +42,7 @@ export const type = definePageTool({
   fills: true,
   acts: true,
   recorded: true,
-  async run({ text, submit }, { action, element, approve }) {
+  async run({ text, submit }, { action, element, approve, sight }) {
     const field = element as PageElement
     const filled = await fill(
       action,
@@ -53,7 +53,9 @@ export const type = definePageTool({
     )
     if (filled.verdict === 'different') throw mismatch(field, filled, text, submit)
     const submits = submit && filled.verdict !== 'unknown'
+    await sight.filled.assertKept(field)
     if (submits) await pressKey(action, field, 'Enter', true)
+    else sight.filled.note(field, filled.holds)
     return { parts: [`Set ${field.facts.ref}${submits ? ' and pressed Enter' : ''}.`, ...remarksOn(field, filled)] }
   },
 })

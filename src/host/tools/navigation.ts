@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
-import { goTo, goToEntry, historyEntry, reload as reloadPage } from '../../page-driver/going.ts'
+import { goTo, goToEntry, historyEntry, reload as reloadPage, reloadResends } from '../../page-driver/going.ts'
 import { Fence } from '../guards/fence.ts'
 import { checkUrl } from '../guards/urls.ts'
 import { checkTabUrl } from '../pipeline/current-tab.ts'
@@ -63,7 +63,7 @@ export const reload = definePageTool({
     checkTabUrl(caller.workspace, tab)
     // Chrome would ask a person this, but asks nobody when it is told to reload.
     const dialog = { type: 'confirm', message: 'Reloading sends the form that led to this page again.' }
-    if (driver.log.document?.method === 'POST') await approve({ tool: 'dialog', args: { accept: true }, dialog })
+    if (await reloadResends(driver)) await approve({ tool: 'dialog', args: { accept: true }, dialog })
     await reloadPage(action)
     return { parts: ['Reloaded.'] }
   },
