@@ -33,5 +33,5 @@ export function markdown({ root, origin }: MarkdownRequest): FrameMarkdown {
   const main = { ...read(declared, { origin, skipsFurniture: true }), mainOnly: true }
   if (isEnough(main)) return main
   const body = read(page, { origin, skipsFurniture: true })
-  return isEnough(body) || !body.mainOnly ? body : read(page, { origin })
+  return body.markdown || !body.mainOnly ? body : read(page, { origin })
 }
