@@ -28,6 +28,7 @@ Open the order of <<客户>> and set its note.
   text: <<note>>
   submit: true
 - back
+  page: https://shop.example/done
 \`\`\`
 `
 
@@ -92,7 +93,7 @@ describe('a skill file', () => {
           page: 'https://shop.example/orders',
         },
         { tool: 'type', args: { text: '<<note>>', submit: true }, target: { role: 'textbox', name: 'Note' } },
-        { tool: 'back', args: {} },
+        { tool: 'back', args: {}, page: 'https://shop.example/done' },
       ],
     })
   })

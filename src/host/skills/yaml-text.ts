@@ -21,9 +21,9 @@ function withPlainIndent(line: string): string {
   return line.replace(/^\s+/, (indent) => indent.replace(/[\t\u3000]/g, '  ').replace(/\s/g, ' '))
 }
 
-/** Accepts the colon of a Chinese input method, and one with no space after it. */
+/** Accepts the colon of a Chinese input method, one with no space after it, and none after an item's only word. */
 function withPlainColon(line: string): string {
-  return line.replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, '$1: ')
+  return line.replace(/^( *- +\w+) *$/, '$1:').replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, '$1: ')
 }
 
 /**
