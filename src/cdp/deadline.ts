@@ -11,7 +11,7 @@ export function withDeadline<T>(work: Promise<T>, ms: number, late: () => Error)
 /** Resolves with `undefined` unless `work` ends within `ms`. */
 export function orGiveUp<T>(work: Promise<T>, ms: number): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), ms)
+    const timer = setTimeout(() => resolve(undefined), Math.max(ms, 0))
     work.then(resolve, reject).finally(() => clearTimeout(timer))
   })
 }

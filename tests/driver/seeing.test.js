@@ -267,3 +267,17 @@ describe('scrolling', () => {
     expect(await call('scroll', { direction: 'down' })).toContain('Later rows')
   })
 })
+
+test('figures keep their meaning, and cells stay under their headers', async () => {
+  const text =
+    await open(`<p>10<sup>3</sup> litres <span style="text-decoration:line-through">¥<b>100</b></span> ¥80</p>
+    <div style="display:flex"><span>¥</span><span>12</span><span>.50</span></div>
+    <div style="display:flex"><span>$</span><span>19</span><span>99</span></div>
+    <table><tr><th>City<th>Shop<th>Sales<tr><td rowspan="2">Lyon<td>North<td>5<tr><td>South<td>7
+    <tr><td colspan="2">Total<td>12</table>
+    <p style="opacity:.01">Faint</p><p style="transform:scale(0)">Shrunk</p><p style="filter:opacity(0)">Filtered</p>
+    <p style="transform:rotate(90deg);width:60px">Turned</p>`)
+  for (const shown of ['10^3 litres ¥~~100~~ ¥80', '¥12.50', '| Lyon | South | 7 |', '| Total | | 12 |', 'Turned'])
+    expect(text).toContain(shown)
+  expect(text).not.toMatch(/1999|Faint|Shrunk|Filtered/)
+})

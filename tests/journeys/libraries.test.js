@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { pageOf, refOf } from '../support/index.js'
-import { useTraveller } from './traveller.js'
+import { setUpTraveller } from './traveller.js'
 
-const you = useTraveller()
+const you = setUpTraveller()
 
 describe('Ant Design', () => {
   test('a form with every kind of field is refused empty, then filled and saved', async () => {

@@ -5,7 +5,7 @@ import { startCorpus } from '../corpus/index.js'
 import { refsOf, startDsh } from '../support/index.js'
 
 /** A model that knows of a page only what the tool results have shown it, and a person who allows what is asked. */
-export function useTraveller() {
+export function setUpTraveller() {
   let workspace
   const you = {
     /** The results since the last page was opened, the newest first. */

@@ -77,11 +77,12 @@ export class LineWriter {
     this.#held = { prefix: headingLevel ? `${'#'.repeat(headingLevel)} ` : '', heading: headingLevel > 0, cells: 0 }
   }
 
-  cell(): void {
+  /** `skipped` are the texts of the places before it that belong to other cells. */
+  cell(skipped: string[]): void {
     if (!this.#held) return
     this.#held.cells++
     this.#space()
-    this.#text += '| '
+    this.#text += `${skipped.map((text) => (text ? `| ${text} ` : '| ')).join('')}| `
     this.#endsWithControl = false
   }
 

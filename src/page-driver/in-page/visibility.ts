@@ -6,12 +6,14 @@ export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', '
 
 /** Controls that pages make transparent and lay over a drawing of their own. */
 const OVERLAID = 'input[type=checkbox], input[type=radio], input[type=file], input[role=combobox], select'
+const FAINTEST = 0.03
 
 /** Whether an element that takes part in layout hides itself and all it holds. `visibility` is judged text by text. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration, display = style.display): boolean {
-  if (style.opacity === '0' && !isOverlaid(element) && !awaitsScrolling(element, style)) return true
+  if (Number(style.opacity) < FAINTEST && !isOverlaid(element) && !awaitsScrolling(element, style)) return true
   // Reading a style is most of a walk's cost, and an inline box can neither clip nor be placed.
   if (display === 'inline' && !element.hasAttribute('style')) return false
+  if (element.hasAttribute('style') && isWipedOut(style)) return true
   const { position } = style
   const placed = position === 'absolute' || position === 'fixed'
   const clips = display !== 'inline' && style.overflowX !== 'visible' && !isPageRoot(element)
@@ -21,9 +23,15 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration, displa
   if (!placed) return false
   return (
     isClippedAway(style) ||
+    (rect.width * rect.height === 0 && isWipedOut(style)) ||
     isSlidAside(element, style, rect) ||
     (rect.width > 0 && isOffPage(element, position === 'fixed'))
   )
+}
+
+/** Scaled to nothing in either direction, or filtered away. */
+function isWipedOut({ transform, filter }: CSSStyleDeclaration): boolean {
+  return /^matrix\((0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform) || filter.includes('opacity(0)')
 }
 
 function isOverlaid(element: Element): boolean {

@@ -1,16 +1,17 @@
 /** One pass over the rendered tree that writes text and controls in reading order. */
 import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './clickables.ts'
-import { areasOf } from './image-maps.ts'
+import { isPartOfPrice, markFigure } from './figures.ts'
 import { dialogTitle, isDialog } from './layers.ts'
+import { titled, writeLeaf } from './leaves.ts'
 import { LineWriter } from './line-writer.ts'
-import { REF_MARK } from './messages.ts'
 import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf, wrapperOf } from './names.ts'
 import { paneState } from './panes.ts'
 import type { Control } from './registry.ts'
 import { CONTROLS, headingLevel, isCell, isField, isRow, roleOf } from './roles.ts'
 import { isSecret } from './secrets.ts'
-import { clean, comparable, quote, shorten, squeeze, textOf } from './text.ts'
-import { builtIn, forEachChild, isElement, isFrame, isPageRoot, noteLikelyHost } from './tree.ts'
+import { placesBefore } from './spans.ts'
+import { comparable, squeeze, textOf } from './text.ts'
+import { builtIn, forEachChild, isElement, isPageRoot, noteLikelyHost } from './tree.ts'
 import {
   drawnTwin,
   hidesItself,
@@ -71,9 +72,10 @@ export class Walker {
     }
     if (outer.clip && isCutOff(element, style, outer.clip)) return
     if (tag.includes('-') || PLAIN_HOSTS.has(tag)) noteLikelyHost(element)
-    const block = !isInline(display) || tag === 'br'
+    const flows = display === 'inline' || display === 'contents' || (tag !== 'td' && isPartOfPrice(element))
+    const block = tag === 'br' || !(flows || isInline(display))
     if (block) this.writer.break()
-    else if (display !== 'inline' && display !== 'contents') this.writer.text(' ', element)
+    else if (!flows) this.writer.text(' ', element)
     this.#render(element, style, band === outer.band ? outer : { ...outer, band })
     if (block) this.writer.break()
   }
@@ -98,7 +100,7 @@ export class Walker {
       }
       return
     }
-    if (!resuming && !this.#leaf(element, style, scope)) return
+    if (!resuming && !writeLeaf(this.writer, element, style, scope.mute)) return
     this.#container(element, style, scope, role === 'items' ? undefined : role, resuming)
   }
 
@@ -109,31 +111,6 @@ export class Walker {
     if (!isShown(row) || element.getBoundingClientRect().height > row.getBoundingClientRect().height) return
     this.#lastRowWithActions = row
     this.writer.text(' (hover for more) ', element)
-  }
-
-  /** Writes a picture, frame or the like. Returns whether there is more inside to walk. */
-  #leaf(element: Element, style: CSSStyleDeclaration, scope: Scope): boolean {
-    const tag = element.localName
-    if (tag === 'img' || tag === 'svg') {
-      const alt = scope.mute ? '' : clean(element.getAttribute('alt') ?? element.getAttribute('aria-label'))
-      const seen = alt && style.visibility === 'visible' && element.getBoundingClientRect().width > 8
-      if (seen) this.writer.text(` img ${quote(shorten(alt, MAX_NAME))} `, element)
-      if (tag === 'img' && style.visibility === 'visible') for (const area of areasOf(element)) this.#writeField(area)
-      return tag === 'svg' && element.querySelector('text, a, foreignObject') !== null
-    }
-    if (tag === 'progress' || tag === 'meter') {
-      const { value, max } = element as HTMLProgressElement
-      this.writer.text(` ${tag} ${value}/${max} `, element)
-      return false
-    }
-    if (!isFrame(element) && tag !== 'canvas' && tag !== 'video' && tag !== 'audio') return true
-    const { x, y, width, height } = element.getBoundingClientRect()
-    if (width < 10 || height < 10 || style.visibility !== 'visible') return false
-    const name = declaredName(element) || clean(element.getAttribute('title'))
-    const place = tag === 'canvas' ? ` ${[width, height].map(Math.round).join('x')} at ${[x, y].map(Math.round)}` : ''
-    const label = titled(isFrame(element) ? 'frame' : tag, name) + place
-    this.writer.marker(label, element, isFrame(element))
-    return false
   }
 
   #container(
@@ -153,7 +130,7 @@ export class Walker {
     const level = scope.mute ? 0 : headingLevel(element)
     const holds = !writer.holding && (level > 0 || isDataRow(element))
     if (holds) writer.hold(element, level)
-    else if (isCell(element)) writer.cell()
+    else if (isCell(element)) writer.cell(placesBefore(element))
     if (role && isRow(element)) {
       if (!resuming) writer.control({ element, role: 'row', name: '' })
       this.#children(element, style, { ...scope, inControl: true, band: undefined })
@@ -252,7 +229,7 @@ export class Walker {
   #text(node: Text, text: string, parent: Element, style: CSSStyleDeclaration): void {
     this.onText?.(parent)
     if (!node.data.includes('\n') || style.whiteSpaceCollapse === 'collapse') {
-      this.writer.text(text, node)
+      this.writer.text(markFigure(text, parent, style), node)
       return
     }
     node.data.split('\n').forEach((line, index) => {
@@ -260,10 +237,6 @@ export class Walker {
       if (line) this.writer.text(squeeze(line), node)
     })
   }
-}
-
-function titled(kind: string, title: string): string {
-  return `${kind}${title ? ` ${quote(shorten(title, 80))}` : ''} ${REF_MARK}`
 }
 
 /** Whether pressing it does only what pressing a control that is listed already does. */
