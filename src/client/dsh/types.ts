@@ -50,7 +50,6 @@ export interface TriggerSource {
 }
 
 export interface SessionList {
-  current?: string
   byId: Record<string, { running: boolean } | undefined>
 }
 

@@ -7,6 +7,9 @@ export const SIDEBAR_TAB_KIND = 'workspace-browser'
 /** The conversations whose dock is open. */
 export const docked = new Store<ReadonlySet<string>>(new Set())
 
+/** The conversation whose composer is on screen. */
+export const currentSession = new Store<string | undefined>(undefined)
+
 /** The conversation that was last on screen, for what DSH shows outside any conversation. */
 export const lastSession = new Store<string | undefined>(undefined)
 

@@ -1,6 +1,5 @@
 import { type ReactElement, useState, useSyncExternalStore } from 'react'
-import { sessionList } from '../dsh/services.ts'
-import { closeDock, docked } from '../dsh/view.ts'
+import { closeDock, currentSession, docked } from '../dsh/view.ts'
 import { useStore } from '../store.ts'
 import { Divider } from '../ui/Divider.tsx'
 import { useT } from '../words.ts'
@@ -19,7 +18,7 @@ function followWindow(listener: () => void): () => void {
 /** The panel's place on a DSH with no right sidebar. In a window too small for both, it covers the chat. */
 export function Dock(): ReactElement | null {
   const t = useT()
-  const { current } = useStore(sessionList)
+  const current = useStore(currentSession)
   const open = useStore(docked)
   const windowWidth = useSyncExternalStore(followWindow, () => window.innerWidth)
   const [wanted, setWanted] = useState(() => Number(localStorage.getItem(WIDTH_KEY)))

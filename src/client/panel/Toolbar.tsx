@@ -33,6 +33,7 @@ export function Toolbar(props: ToolbarProps): ReactElement {
   const disabled = locked || !tab
   const go = (action: InputOf<'history'>['action']) => () => connection.send({ type: 'history', tab: id, action })
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a draft belongs to the tab that it was typed for
   useEffect(() => setDraft(undefined), [id])
 
   return (

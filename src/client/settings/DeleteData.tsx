@@ -22,7 +22,7 @@ export function DeleteData(): ReactElement {
     if (!sessionId) return
     request<{ workspace: string }>(sessionId, 'GET /data').then(
       ({ workspace }) => setTarget({ sessionId, workspace }),
-      fail,
+      (error) => setFailure(describeFailure(error)),
     )
   }, [sessionId])
 

@@ -22,7 +22,7 @@ export function SettingsForm(): ReactElement {
   }
   const load = (): void => {
     setFailure(undefined)
-    request<Settings>(undefined, 'GET /settings').then(setSaved, fail)
+    request<Settings>(undefined, 'GET /settings').then(setSaved, (error) => setFailure(describeFailure(error)))
   }
   useEffect(load, [])
 

@@ -50,8 +50,17 @@ export function Popover({ anchor, label, onClose, onKeyDown, ...native }: Popove
       const path = event.composedPath()
       if (!path.includes(ref.current as Element) && !path.includes(anchor as Element)) onClose()
     }
-    document.addEventListener('pointerdown', closeIfOutside, true)
-    return () => document.removeEventListener('pointerdown', closeIfOutside, true)
+    // On the document, because the focus is lost when the control that had it goes away.
+    const closeOnEscape = (event: KeyboardEvent): void => {
+      if (event.key !== 'Escape' || event.isComposing) return
+      event.stopPropagation()
+      onClose()
+    }
+    const listening = new AbortController()
+    const options = { capture: true, signal: listening.signal }
+    document.addEventListener('pointerdown', closeIfOutside, options)
+    document.addEventListener('keydown', closeOnEscape, options)
+    return () => listening.abort()
   }, [anchor, onClose])
 
   return createPortal(
@@ -66,8 +75,7 @@ export function Popover({ anchor, label, onClose, onKeyDown, ...native }: Popove
       onClick={(event) => event.stopPropagation()}
       onKeyDown={(event) => {
         event.stopPropagation()
-        if (event.key === 'Escape' && !event.nativeEvent.isComposing) onClose()
-        else onKeyDown?.(event)
+        onKeyDown?.(event)
       }}
       {...native}
     />,

@@ -92,5 +92,7 @@ export class LiveTab {
       owner.changed()
     })
     this.recast()
+    // Chrome can crash a new tab that is sent to a page while it is still being woken.
+    await this.#awake
   }
 }

@@ -33,10 +33,7 @@ export class Watch {
     this.filmstrip = new Filmstrip(chrome, workspace.settings, {
       thumbnail: (tab, picture) => outbox.offer('thumb', tab.id, picture),
       frontChanged(arrived) {
-        const focus = workspace.part(Focus)
-        // A press from the panel may put another tab in front, to keep the window from being raised.
-        const follows = workspace.settings.get().panelFollowFrontTab && !focus.isInUse(sessionId)
-        if (arrived && follows) focus.show(sessionId, arrived)
+        if (arrived && workspace.settings.get().panelFollowFrontTab) workspace.part(Focus).show(sessionId, arrived)
         else viewer.refresh()
       },
     })
