@@ -73,15 +73,17 @@ describe('the capsule', () => {
 
   test('warns before it turns cross-origin on, and restarts the browser', async () => {
     const before = await status()
-    await chooseInCapsule(ui, 'Allow cross-origin')
+    await chooseInCapsule(ui, 'Cross-origin mode')
     await buttonOf(ui, 'Cancel').click()
     expect((await settings()).chromeCrossOrigin).toBe(false)
-    await chooseInCapsule(ui, 'Allow cross-origin')
+    await chooseInCapsule(ui, 'Cross-origin mode')
     await buttonOf(ui, 'Turn on anyway').click()
     await expect.poll(status).toSatisfy(({ state, pid }) => state === 'running' && pid !== before.pid)
-    const tab = await visit(ui, chat, site.page('Ours'))
     const foreign = site.crossUrl(new URL(site.page('Theirs')).pathname)
-    expect(await tab.evaluate(`fetch('${foreign}').then((reply) => reply.text())`)).toContain('Theirs')
+    const tab = await visit(ui, chat, site.page(`<iframe src="${foreign}"></iframe>`))
+    // With isolation on, a frame from another site is in another process, and not in this tree.
+    const { frameTree } = await tab.send('Page.getFrameTree')
+    expect(frameTree.childFrames.map(({ frame }) => frame.url)).toEqual([foreign])
   })
 })
 

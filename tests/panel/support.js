@@ -25,6 +25,7 @@ export async function openPanel(dsh, chat, options) {
 /** Enters a URL in the panel's address bar, and gives an independent look at the tab once it has loaded. */
 export async function visit(ui, chat, url) {
   const address = panelOf(ui).getByRole('textbox', { name: 'Address' })
+  await ui.locator('.wb-surface').waitFor()
   await address.fill(url)
   await address.press('Enter')
   return tabAt(chat, url)
@@ -33,6 +34,8 @@ export async function visit(ui, chat, url) {
 export async function tabAt(chat, url) {
   const tab = await vi.waitFor(() => sessionOn(chat, url), { timeout: 20_000, interval: 25 })
   await expect.poll(() => tab.evaluate('location.href + document.readyState').catch(String)).toBe(`${url}complete`)
+  // Chrome drops input until a new page has been drawn, as nobody could have aimed it.
+  await tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 1 })
   return tab
 }
 

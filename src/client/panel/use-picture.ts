@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useState } from 'react'
+import { type RefObject, useEffect, useRef, useState } from 'react'
 import type { Frame } from '../../protocol/frames.ts'
 import type { Connection } from '../connection.ts'
 
@@ -61,13 +61,16 @@ export function usePicture(
 ): { drawn?: Drawn; size?: Size } {
   const pane = usePane(paneElement)
   const [drawn, setDrawn] = useState<Drawn>()
+  const wasInSight = useRef(false)
   const width = Math.round(pane.width * pane.density)
   const height = Math.round(pane.height * pane.density)
   const inSight = watching && width > 0 && height > 0
 
   useEffect(() => {
+    const pause = wasInSight.current ? RESIZE_PAUSE_MS : 0
+    wasInSight.current = inSight
     if (!inSight) return
-    const timer = setTimeout(() => connection.send({ type: 'watch', width, height, mac: IS_MAC }), RESIZE_PAUSE_MS)
+    const timer = setTimeout(() => connection.send({ type: 'watch', width, height, mac: IS_MAC }), pause)
     return () => clearTimeout(timer)
   }, [connection, inSight, width, height])
 
