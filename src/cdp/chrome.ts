@@ -134,6 +134,8 @@ export class Chrome extends Emitter<ChromeEvents> {
     const tab = this.#tabs.get(await this.#create('about:blank', { opener }))
     if (!tab) throw new BrowserError('tab-not-found', 'the new tab closed at once', 'Try again.')
     await this.#released.get(tab)
+    // Focus emulation and a navigation that both reach a renderer before it has started can crash it.
+    await orGiveUp(tab.session.send('Page.getFrameTree').catch(ignoreGone), REPLY_MS)
     return tab
   }
 
