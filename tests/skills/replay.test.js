@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
@@ -72,6 +72,43 @@ describe('a saved task', () => {
     await saveSkill(chat, 'export', { day: 'Monday' })
     const report = await chat.call('run_skill', { name: 'export', rows: [{ day: 'Friday' }, { day: 'Monday' }] })
     expect(report).toMatch(/Row 1.*Friday\.csv.*Row 2.*Monday.*\.csv/s)
+  })
+
+  test('replays every other kind of step', async () => {
+    const url = site.page(`<script>const note = (what) => navigator.sendBeacon('/sent?form=kinds&what=' + what)</script>
+      <button onmouseenter="more.hidden = false">Menu</button>
+      <button id="more" hidden onclick="setTimeout(() => note(prompt('Why?')), 400)">Explain</button>
+      <button draggable="true">Card</button>
+      <button ondragover="event.preventDefault()" ondrop="note('dropped')">Tray</button>
+      <input aria-label="Code" onkeydown="if (event.key === 'F2') note('key')">
+      <input type="file" aria-label="Sheet" onchange="note(this.files[0].name)">
+      <a href="/elsewhere" target="_blank">Help</a><p style="height: 3000px"></p>`)
+    for (const file of ['may.csv', 'june.csv']) writeFileSync(join(ws.path, file), 'a,b')
+    const chat = await ws.chat()
+    chat.onQuestion('Allow once')
+    const page = await chat.call('navigate', { url })
+    const ref = (control) => refOf(page, control)
+    await chat.call('hover', { name: 'Menu' })
+    await chat.call('click', { name: 'Explain' })
+    await expect.poll(() => chat.call('list_tabs')).toContain('dialog open')
+    await chat.call('dialog', { accept: true, text: 'late' })
+    await chat.call('drag', { ref: ref('button "Card"'), to: ref('button "Tray"') })
+    await chat.call('press', { ref: ref('textbox "Code"'), key: 'F2' })
+    await chat.call('upload', { name: 'Sheet', paths: ['may.csv'] })
+    await chat.call('click', { name: 'Help' })
+    await chat.call('close_tab')
+    await chat.call('scroll', { direction: 'bottom' })
+    await chat.call('screenshot')
+    await saveSkill(chat, 'kinds', { why: 'late', month: 'may' })
+
+    chat.onQuestion('Allow once')
+    const report = await chat.call('run_skill', { name: 'kinds', params: { why: 'lost', month: 'june' } })
+    expect(report).toMatch(/finished its 11 steps.*shots.*\.png/s)
+    expect(
+      sentBy('kinds')
+        .slice(4)
+        .map(({ what }) => what),
+    ).toEqual(['lost', 'dropped', 'key', 'june.csv'])
   })
 
   test('is written only if the person agrees, and the same name overwrites', async () => {
@@ -194,6 +231,14 @@ describe('a run', () => {
     await saveSkill(chat, 'twins', { name: 'Alice' }, { from: Number(/from=(\d+)/.exec(failure)[1]) })
     await chat.call('run_skill', { name: 'twins', params: { name: 'Bob' } })
     expect(sentBy('twins').map(({ name, way }) => `${name} ${way}`)).toEqual(['Alice new', 'Bob new'])
+  })
+
+  test('fails if it ends on a dialog that it did not expect', async () => {
+    const url = site.page(`<button onclick="alert('Out of stock')">Look up</button>`)
+    writeSkill(ws, 'alerted', replaying(`- navigate: ${url}\n- click: button "Look up"`))
+    const chat = await ws.chat()
+    expect(await chat.fail('run_skill', { name: 'alerted' })).toMatch(/^dialog-pending:.*Out of stock/s)
+    await chat.call('dialog', { accept: false })
   })
 
   test('encodes a value that goes into a URL, and returns the text that it read', async () => {

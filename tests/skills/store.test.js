@@ -2,6 +2,7 @@ import fs, { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writ
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { readPastedRows } from '../../src/client/skills/pasted-rows.ts'
+import { Secrets } from '../../src/host/guards/secrets.ts'
 import { draftSkill } from '../../src/host/skills/draft.ts'
 import { isAtPage } from '../../src/host/skills/page-pattern.ts'
 import { revealCommand } from '../../src/host/skills/reveal.ts'
@@ -123,6 +124,16 @@ describe('saving', () => {
       await pagesOf({ who: 'Ann Lee' }, '/#/find', '/#/find?q=Ann+Lee&step=a', '/#/find?q=Ann+Lee&step=b'),
     ).toEqual(['/#/find', '/#/find?q=*&step=*', '/#/find?step=b'])
     expect(await pagesOf({ who: 'Ann Lee' }, '/u/Ann%20Lee', '/people/ann-lee')).toEqual(['/u/<<who>>', '/people/*'])
+  })
+
+  test('checks that a form was taken before it goes elsewhere, and keeps a secret out of every step', async () => {
+    workspace.part(Secrets).remember('open-sesame')
+    const waiting = { tool: 'wait', args: { text: 'Got open-sesame' }, url: SITE, endUrl: `${SITE}/done/open-sesame` }
+    const steps = await stepsOf({}, click('/new', 'Save'), waiting, open('/next'))
+    expect(steps.slice(2, -1)).toEqual([
+      { tool: 'wait', args: {} },
+      { tool: 'wait', args: {}, page: `${SITE}/done/*` },
+    ])
   })
 
   test.each([

@@ -96,7 +96,7 @@ export function RunView({ sessionId, run }: { sessionId: string; run: RunProgres
           <IconButton icon="close" label={t('close')} onClick={stop} />
         )}
       </header>
-      <Steps run={run} />
+      {!(succeeded && run.read?.text) && <Steps run={run} />}
       <Outcome run={run} />
     </section>
   )

@@ -176,6 +176,7 @@ export class PageStep {
     const element: PageElement | undefined = target && (await driver.inspect(target, options))
     if (element && locator) element.patient = true
     if (element) await tool.aim?.(element, args)
+    this.#step.checkPage?.()
     return { element, dropTarget: destination && (await driver.inspect(destination, options)) }
   }
 

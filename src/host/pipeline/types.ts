@@ -42,6 +42,8 @@ export interface Step {
   /** In a replay these stand in for `ref` or `name`, and for drag's `to`. */
   target?: Locator
   to?: Locator
+  /** Throws if the tab has left the step's page while its target was waited for. */
+  checkPage?(): void
 }
 
 export interface StepOptions {

@@ -22,9 +22,13 @@ export function stepOf(workspace: Workspace, action: RecordedAction): SkillStep 
   const handoff = (reason: string): SkillStep => ({ tool: 'handoff', args: { reason } })
   const { tool, target, to } = action
   const args = tool === 'select_tab' ? { url: action.endUrl } : keptArguments(action)
+  // A tab's address becomes a pattern, which leaves secrets out.
+  const hasSecret = action.secret || (tool !== 'select_tab' && holdsSecret({ tool, args }))
 
-  if (opensPage(action) && holdsSecret({ tool, args })) return handoff(words.openSecretAddress)
-  if (action.secret || ((tool === 'type' || tool === 'dialog') && holdsSecret({ tool, args }))) {
+  if (hasSecret && opensPage(action)) return handoff(words.openSecretAddress)
+  if (hasSecret && tool === 'handoff') return handoff(workspace.part(Secrets).mask(String(args.reason)))
+  if (hasSecret && tool === 'wait') return { tool, args: {} }
+  if (hasSecret) {
     return handoff([words.enterSecret(target?.name ?? ''), ...(args.submit ? [words.thenEnter] : [])].join(' '))
   }
   // Reading the whole page in place of a part that has no name does no harm.
@@ -103,17 +107,26 @@ function addStep(steps: SkillStep[], step: SkillStep): void {
   else if (!String(last.args.reason).includes(String(step.args.reason))) last.args.reason += ` ${step.args.reason}`
 }
 
+/** A form that was refused stays where it is, so arriving where the recording did is the proof that it worked. */
+function addArrival(steps: SkillStep[], trail: PageTrail, last: RecordedAction | undefined): void {
+  const lastPage = steps.findLast((step) => step.tool !== 'wait')?.page
+  if (lastPage === undefined || !last?.endUrl) return
+  const page = trail.patternOf(last.endUrl)
+  if (page !== lastPage) steps.push({ tool: 'wait', args: {}, page })
+}
+
 /** Turns what was done once into steps, with a placeholder wherever one of `values` was used. */
 export function compileSteps(workspace: Workspace, recorded: RecordedAction[], values: ParamValues): SkillStep[] {
   const actions = withOpening(recorded.filter((action) => !isIncidental(action)))
   const templates = new Templates(values, typedIn(actions))
-  const trail = new PageTrail(templates)
+  const trail = new PageTrail(templates, (text) => workspace.part(Secrets).mask(text))
   const steps: SkillStep[] = []
   const chosenTexts: string[] = []
   // After going to an address that is all a parameter, nothing is known about the pages.
   let pagesAreKnown = true
 
   for (const [index, action] of actions.entries()) {
+    if (opensPage(action)) addArrival(steps, trail, actions[index - 1])
     const done = requireStep(workspace, action)
     const { around = [] } = action
     const chosen = done.target && chosenByParams(templates, done.target, around, typedIn(actions.slice(index)))
@@ -131,10 +144,6 @@ export function compileSteps(workspace: Workspace, recorded: RecordedAction[], v
     }
     addStep(steps, step)
   }
-
-  // A form that was refused stays where it is, so arriving where the recording ended is the proof that it worked.
-  const lastPage = steps.findLast((step) => step.tool !== 'wait')?.page
-  const endUrl = actions.at(-1)?.endUrl
-  const page = lastPage !== undefined && endUrl ? trail.patternOf(endUrl) : lastPage
-  return page === lastPage ? steps : [...steps, { tool: 'wait', args: {}, page }]
+  addArrival(steps, trail, actions.at(-1))
+  return steps
 }

@@ -20,12 +20,14 @@ function encodePart(part: string): string {
  */
 export class PageTrail {
   readonly #templates: Templates
+  readonly #mask: (text: string) => string
   /** Texts that change with the parameters, as an address would spell them. */
   readonly #slugs = new Set<string>()
   #last: { address: PageAddress; url: string; pattern: string } | undefined
   #paramChose = false
 
-  constructor(templates: Templates) {
+  constructor(templates: Templates, mask: (text: string) => string) {
+    this.#mask = mask
     this.#templates = templates
     this.#addSlugs(templates.values)
   }
@@ -65,6 +67,7 @@ export class PageTrail {
 
   #segment(segment: string): string {
     if (segment === '#') return segment
+    if (this.#mask(segment) !== segment) return ANY
     if (this.#templates.paramOf(segment) && !isCommonplace(segment)) return this.#templates.text(segment)
     const slug = slugOf(segment.replace(/\.\w+$/, ''))
     const varies = RECORD_ID.test(segment) || this.#slugs.has(slug) || this.#templates.mentions(segment)
@@ -73,7 +76,7 @@ export class PageTrail {
 
   /** A part in which this page differs from an otherwise equal one before it. */
   #changed(part: string): string {
-    if (this.#templates.mentions(part) || this.#paramChose || !STAGE.test(part)) return ANY
+    if (this.#templates.mentions(part) || this.#paramChose || !STAGE.test(this.#mask(part))) return ANY
     return encodePart(part)
   }
 

@@ -223,6 +223,8 @@ export class Recorder {
 
   #add(tool: string, args: RecordedAction['args']): RecordedAction {
     const url = this.#tab?.url ?? ''
+    const last = this.actions.at(-1)
+    if (last && tool === 'navigate') last.endUrl = url
     const action = { number: this.actions.length + 1, tool, args, url, endUrl: url }
     this.actions.push(action)
     return action

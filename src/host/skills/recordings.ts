@@ -37,8 +37,8 @@ export class Recordings {
     recording.stopListening = this.#workspace.part(Viewers).intercept(sessionId, async (tab, input) => {
       recording.seeing = recording.recorder.see(tab, input)
       await recording.seeing
-      // One is kept free for the closing check of the page.
-      if (recording.recorder.actions.length >= MAX_STEPS - 2) await this.stop(sessionId)
+      // Room is left for the checks of the page that saving adds.
+      if (recording.recorder.actions.length >= MAX_STEPS * 0.9) await this.stop(sessionId)
       else if (input.type !== 'wheel' && !(input.type === 'mouse' && input.action === 'move')) this.#announce(sessionId)
     })
     this.#recordings.set(sessionId, recording)

@@ -1,6 +1,6 @@
 import type { BrowserError, ErrorCode } from '../../cdp/errors.ts'
 import type { ParamValues, TextRead } from '../../protocol/skills.ts'
-import { codedError } from '../pipeline/failures.ts'
+import { codedError, dialogPending } from '../pipeline/failures.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller, Part, StepResult } from '../pipeline/types.ts'
 import type { Skill } from './format.ts'
@@ -116,6 +116,9 @@ export class Replay {
       row.texts.push(...outputOf(result))
       if (observe && result.text === undefined)
         row.report = result.parts.filter((part) => !result.downloads?.includes(part))
+      const tab = tabs.current
+      // An alert that the recording never met is the site saying no.
+      if (tab?.dialog && steps[index + 1]?.tool !== 'dialog') throw dialogPending(tab, tab.dialog)
       row.finished++
     }
   }
@@ -133,8 +136,10 @@ export class Replay {
     if (step.tool === 'select_tab') {
       action.args = { tab: (await tabs.waitForTab(String(step.args.url))).id }
     }
+    if (step.tool === 'dialog') await tabs.waitForDialog()
+    const checkPage = (): void => tabs.assertAt(page)
     // A single run is recorded, so that a model can finish it and save the repair.
-    return runStep(caller, action, { observe, record: this.values.length === 1 })
+    return runStep(caller, { ...action, checkPage }, { observe, record: this.values.length === 1 })
   }
 }
 
@@ -154,6 +159,5 @@ function stepAfterPersonsPart(steps: SkillStep[], index: number, tabs: RowTabs):
   if (page === undefined || !previous || next < 0 || tabs.isAt(page)) return index
   const wasHandedOff = previous.tool === 'handoff' && previous.page === page
   const wasLetThrough = opensPage(previous) && steps.slice(index, next).some((step) => step.tool === 'handoff')
-  const following = steps[next] as SkillStep
-  return (wasHandedOff || wasLetThrough) && (opensPage(following) || tabs.isAt(following.page)) ? next : index
+  return (wasHandedOff || wasLetThrough) && tabs.isAt(steps[next]?.page) ? next : index
 }

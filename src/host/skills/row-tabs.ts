@@ -46,10 +46,19 @@ export class RowTabs {
 
   async waitForPage(page: string): Promise<void> {
     await this.#caller.workspace.browser.require()
-    if (await this.#until(() => this.isAt(page))) return
+    await this.#until(() => this.isAt(page))
+    this.assertAt(page)
+  }
+
+  assertAt(page: string | undefined): void {
+    if (page === undefined || this.isAt(page)) return
     throw new BrowserError('page-changed', 'the tab is not on the page that this step needs', 'See where it is.', {
       pageText: `needed: ${page}\nfound: ${this.current?.url ?? 'no tab'}`,
     })
+  }
+
+  async waitForDialog(): Promise<void> {
+    await this.#until(() => this.current?.dialog !== undefined)
   }
 
   async waitForTab(page: string): Promise<Tab> {
@@ -61,15 +70,15 @@ export class RowTabs {
     throw new BrowserError(tab ? 'target-ambiguous' : 'tab-not-found', seen, 'List the tabs.', { pageText: page })
   }
 
-  async #until(holds: () => boolean): Promise<boolean> {
+  /** Returns at the deadline too. */
+  async #until(holds: () => boolean): Promise<void> {
     const { signal } = this.#caller
     const deadline = performance.now() + PAGE_WAIT_MS
     while (!holds()) {
       if (signal.aborted) throw abortError(signal)
       // A page that shows a dialog goes nowhere.
-      if (this.current?.dialog || performance.now() > deadline) return false
+      if (this.current?.dialog || performance.now() > deadline) return
       await sleep(LOOK_EVERY_MS)
     }
-    return true
   }
 }

@@ -11,6 +11,7 @@ import { SkillWatcher } from './watcher.ts'
 import { sayStep } from './words.ts'
 
 const LONGEST_STEP = 200
+const MOST_RESULTS_KEPT = 20
 
 interface Run {
   replay: Replay
@@ -34,7 +35,10 @@ export class Runs {
     const replay = new Replay(file, checkRows(file.skill, rows), () => this.#announce(sessionId))
     this.assertIdle(sessionId)
     const run: Run = { replay, stop: new AbortController(), ended: false }
+    this.#runs.delete(sessionId)
     this.#runs.set(sessionId, run)
+    const ended = [...this.#runs].filter(([, each]) => each.ended)
+    for (const [oldest] of ended.slice(0, -MOST_RESULTS_KEPT)) this.#runs.delete(oldest)
     return { ended: this.#follow({ ...caller, signal: AbortSignal.any([caller.signal, run.stop.signal]) }, run) }
   }
 
