@@ -57,9 +57,10 @@ export async function reload(action: Action): Promise<void> {
 async function leave<T>(action: Action, send: () => Promise<T>): Promise<T | undefined> {
   const { driver, signal } = action
   const stop = (): Promise<unknown> => driver.tab.session.send('Page.stopLoading').catch(ignoreGone)
-  // While an earlier load waits for its server, the page answers nothing.
-  if (driver.navigation.pending) await action.input(stop)
-  await action.track()
+  // While another load waits for its server the page answers nothing. A cancelled click can still be starting one.
+  const stopOther = (): unknown => driver.navigation.pending && stop()
+  const off = driver.navigation.on('changed', stopOther)
+  await Promise.all([stopOther(), action.track()]).finally(off)
   const begun = driver.navigation.next(START_MS)
   let reply: Promise<T> | undefined
   await action.input(async () => {

@@ -1,7 +1,7 @@
 // Each fault ends the call with a coded error, and the next call works.
 import { beforeAll, expect, test } from 'vitest'
 import { serve, sessionOn, startDsh, tabsOf } from '../support/index.js'
-import { isAlive, onWindows, openByHand, reaches, start, statusOf, stop } from './helpers.js'
+import { gatedBrowser, isAlive, onWindows, openByHand, reaches, start, statusOf, stop } from './helpers.js'
 
 const PAGE = `<h1>Alive</h1>
   <button onclick="fetch('/clicked')">Ping</button>
@@ -96,12 +96,17 @@ test('a discarded tab is still there under its id, and works again', async () =>
   await expectWorking(chat)
 })
 
-test('pages that spin or get no response are named and freed, and hold up no other tab', async () => {
+// These all take their full deadline, so they take it together.
+test('pages that spin or get no response, and a browser that never answers, are given up and hold up nothing', async () => {
   const [spins, stalls, goes, bystander] = await Promise.all(['spins', 'stalls', 'goes', 'bystander'].map(chatOn))
   const spinUnseen = await openByHand(bystander, urlOn('unseen'))
   const [, unseenTab] = (await bystander.call('list_tabs')).match(/(t\d+) \S*unseen/)
   const late = await workspace.chat()
   await spinUnseen.evaluate('setTimeout(() => { for (;;); }), 0')
+
+  const mute = !onWindows && gatedBrowser()
+  if (mute) await dsh.setSettings({ chromePath: mute.path })
+  const starting = mute && (await dsh.chat()).fail('navigate', { url: site.url() })
 
   const stuck = [
     spins.attempt('click', { name: 'Spin' }),
@@ -113,6 +118,10 @@ test('pages that spin or get no response are named and freed, and hold up no oth
   expect(first).toBe('bystander')
   for (const { text } of await Promise.all(stuck)) expect(text).toMatch(/page-unresponsive:/)
   for (const chat of [spins, stalls, goes, late]) await expectWorking(chat)
+  if (!mute) return
+  expect(await starting).toMatch(/^chrome-launch-failed: .*did not open its debug port/)
+  expect(mute.pids()).toEqual([])
+  await dsh.setSettings({ chromePath: '' })
 })
 
 test.each([

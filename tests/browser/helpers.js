@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
-import { expect } from 'vitest'
-import { chromePath, OFFLINE_ARGS, onCleanUp, sessionOn, tempDir } from '../support/index.js'
+import { expect, vi } from 'vitest'
+import { chromePath, OFFLINE_ARGS, onCleanUp, processesUsing, sessionOn, tempDir } from '../support/index.js'
 import { listen } from '../support/site.js'
 
 export const onWindows = process.platform === 'win32'
@@ -37,7 +37,22 @@ export function fakeBrowser(script, name = 'browser') {
   return path
 }
 
-export async function unusedPort() {
+/** A browser that starts only once `open` has been called. */
+export function gatedBrowser() {
+  const gate = join(tempDir(), 'open')
+  const wait = `[ "$1" = --version ] || until [ -e '${gate}' ]; do sleep 0.05; done`
+  const path = fakeBrowser(`${wait}; exec "$CHROME" "$@"`)
+  const pids = () => processesUsing(`${path} --user-data-dir`)
+  return {
+    path,
+    pids,
+    open: () => writeFileSync(gate, ''),
+    // For a moment, each `sleep` that the script forks has the script's command line too.
+    waitingPid: () => vi.waitUntil(() => [pids()].find((found) => found.length === 1)?.[0], 20_000),
+  }
+}
+
+async function unusedPort() {
   const server = Object.assign(createServer(), { closeAllConnections() {} })
   const port = await listen(server)
   await new Promise((resolve) => server.close(resolve))

@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { processesUsing, serve, startDsh, tabsOf, tempDir } from '../support/index.js'
+import { serve, startDsh, tabsOf } from '../support/index.js'
 import {
-  fakeBrowser,
+  gatedBrowser,
   homeOf,
   isAlive,
   LOGIN_ROUTES,
@@ -92,6 +92,15 @@ test('two hosts that start it at once share one browser, and both see it stop', 
   expect(isAlive(a.pid)).toBe(false)
 })
 
+test('a browser that restarts itself, as for an update, is adopted again', async () => {
+  const { pid, port } = await start(chat)
+  await fetch(`http://127.0.0.1:${port}/json/new?chrome://restart`, { method: 'PUT' }).catch(() => {})
+  await expect.poll(() => isAlive(pid)).toBe(false)
+  await reaches(chat, 'running')
+  expect(await chat.call('navigate', me)).toContain(SIGNED_IN)
+  await stop(chat)
+})
+
 test('an endpoint.json that names someone else’s process or port is not believed', async () => {
   const stranger = await strangersBrowser()
   const file = join(homeOf(dsh, 'kept'), 'endpoint.json')
@@ -110,14 +119,12 @@ test('an endpoint.json that names someone else’s process or port is not believ
 })
 
 test.skipIf(onWindows)('a browser whose host was killed while it started is adopted', async () => {
-  const gate = join(tempDir(), 'go')
-  const chromePath = fakeBrowser(`until [ -e '${gate}' ]; do sleep 0.05; done; exec "$CHROME" "$@"`)
-  await dsh.setSettings({ chromePath })
+  const browser = gatedBrowser()
+  await dsh.setSettings({ chromePath: browser.path })
   const lost = start(chat).catch(() => 'lost')
-  await expect.poll(() => processesUsing(chromePath)).not.toEqual([])
-  const pid = Math.min(...processesUsing(chromePath))
+  const pid = await browser.waitingPid()
   await dsh.kill()
-  writeFileSync(gate, '')
+  browser.open()
   await lost
 
   await restart()

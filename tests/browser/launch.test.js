@@ -4,6 +4,7 @@ import { afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { processesUsing, serve, sessionOn, startDsh, tabsOf, tempDir } from '../support/index.js'
 import {
   fakeBrowser,
+  gatedBrowser,
   homeOf,
   isAlive,
   LOGIN_ROUTES,
@@ -180,14 +181,13 @@ describe.skipIf(onWindows)('a start that goes wrong', () => {
   })
 
   test('a browser that is killed, stopped or cancelled while it starts leaves nothing behind', async () => {
-    const gate = join(tempDir(), 'go')
-    const chromePath = fakeBrowser(`until [ -e '${gate}' ]; do sleep 0.05; done; exec "$CHROME" "$@"`)
-    await dsh.setSettings({ chromePath })
+    const browser = gatedBrowser()
+    await dsh.setSettings({ chromePath: browser.path })
     const chat = await chatIn('starting')
     const waiting = async () => {
-      await expect.poll(() => processesUsing(chromePath)).not.toEqual([])
+      const pid = await browser.waitingPid()
       expect((await statusOf(chat)).state).toBe('starting')
-      return Math.min(...processesUsing(chromePath))
+      return pid
     }
 
     const killed = chat.fail('navigate', me)
@@ -198,7 +198,7 @@ describe.skipIf(onWindows)('a start that goes wrong', () => {
     await waiting()
     await stop(chat)
     expect(await stopped).toMatch(/^browser-not-running:/)
-    await expect.poll(() => processesUsing(chromePath)).toEqual([])
+    await expect.poll(browser.pids).toEqual([])
 
     const launched = start(chat)
     await waiting()
@@ -206,7 +206,7 @@ describe.skipIf(onWindows)('a start that goes wrong', () => {
     await expect.poll(() => chat.events.at(-1).type).toBe('tool/call')
     await chat.cancel()
     await cancelled
-    writeFileSync(gate, '')
+    browser.open()
     const { pid } = await launched
     await chat.call('navigate', me)
     expect((await statusOf(chat)).pid).toBe(pid)
@@ -278,6 +278,8 @@ describe.runIf(process.platform === 'linux')('on a bare Linux machine', () => {
     for (const dir of [a, b]) install(dir, '140.0.1.2')
     expect(await chat.fail('navigate', me)).toMatch(/^chrome-ambiguous:/)
     expect((await statusOf(chat)).problem.candidates).toHaveLength(2)
+    rmSync(join(a, 'chromium'))
+    expect((await statusOf(chat)).problem).toBeUndefined()
     await bare.stop()
   })
 })

@@ -97,8 +97,8 @@ export function chooseInstall(found: Install[], tied: Install | undefined, syste
 export async function findInstall({ system, configured, tied, thorough }: Search): Promise<Install> {
   const typed = configured.trim() || system.env.CHROME_PATH
   const paths = typed ? [await typedExecutable(typed, system)] : await search(system, tied, thorough)
-  // A browser that has run with this profile, or was chosen by the person, is checked once it answers.
-  const mustAsk = thorough && !typed && !paths.includes(tied?.path ?? '')
+  // Asking takes time. A browser that has run with this profile is checked once it answers.
+  const mustAsk = thorough && !paths.includes(tied?.path ?? '')
   const found = await Promise.all(
     paths.map(async (path) => ({
       brand: brandOf(path),

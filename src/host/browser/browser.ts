@@ -69,7 +69,7 @@ export class WorkspaceBrowser {
       endpoint: found ? `http://127.0.0.1:${found.port}` : null,
       headless: found?.headless ?? wouldBeHeadless(settings),
       attached: found?.owned === false,
-      closedByPerson: !found && this.#closedBy === 'person',
+      closedByPerson: this.#closedBy === 'person',
       restartNeeded: found?.endpoint !== undefined && found.endpoint.startedWith !== launchSettings(settings),
       executable: found ? this.#instance?.install : this.#install,
       problem: problem && {
@@ -120,9 +120,10 @@ export class WorkspaceBrowser {
   }
 
   async stop(by: Actor): Promise<void> {
-    if (this.#closedBy !== 'person') this.#closedBy = by
+    const closedBy = this.#closedBy === 'person' ? 'person' : by
+    this.#closedBy = closedBy
     this.#abortStart()
-    await this.#inTurn(() => this.#stop())
+    await this.#inTurn(() => this.#stop(closedBy))
   }
 
   /** Stops the browser and deletes its profile, with every login. Skills and files in the workspace stay. */
@@ -131,7 +132,7 @@ export class WorkspaceBrowser {
     await profile.assertDeletable()
     this.#abortStart()
     await this.#inTurn(async () => {
-      await this.#stop()
+      await this.#stop(this.#closedBy)
       await profile.delete()
       await this.#detect()
     })
@@ -233,8 +234,7 @@ export class WorkspaceBrowser {
     const before = JSON.stringify(this.status())
     try {
       this.#install = await installFor(this.#workspace, false)
-      // What only a launch can show stays on show until the next one.
-      if (this.#state !== 'failed' || this.#problem?.code === 'chrome-not-installed') {
+      if (this.#state !== 'failed' || isMended(this.#problem, this.#install)) {
         this.#problem = undefined
         this.#state = 'stopped'
       }
@@ -260,12 +260,14 @@ export class WorkspaceBrowser {
     chrome.on('closed', () => ended(undefined))
     this.#instance = instance
     this.#problem = undefined
+    this.#closedBy = undefined
     this.#enter('running')
     return chrome
   }
 
-  async #stop(): Promise<void> {
+  async #stop(by: Actor | undefined): Promise<void> {
     await this.#adopt()
+    this.#closedBy = by
     this.#problem = undefined
     if (this.#instance) await this.#release('stopping')?.close()
     this.#enter('stopped')
@@ -277,6 +279,11 @@ export class WorkspaceBrowser {
     this.#enter(state)
     return instance
   }
+}
+
+/** What only a launch can show stays on show until the next one. On Linux that includes the version. */
+function isMended(problem: BrowserError | undefined, { version }: Install): boolean {
+  return problem instanceof InstallError && (problem.code !== 'chrome-version-unsupported' || version !== undefined)
 }
 
 function asStartFailure(error: unknown): BrowserError {

@@ -1,12 +1,16 @@
 import { readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as v from 'valibot'
+import { CdpConnection } from '../../cdp/connection.ts'
+import { orGiveUp } from '../../cdp/deadline.ts'
 import { type DebugPort, probeDebugPort } from '../../cdp/debug-port.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { isProfileInUse, thisSystem } from '../../cdp/launch/platform.ts'
 import { readJson, writeJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Profile } from './profile.ts'
+
+const COMMAND_LINE_MS = 3000
 
 const EndpointFile = v.object({
   port: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535)),
@@ -57,8 +61,7 @@ async function byEndpoint(workspace: Workspace): Promise<Found | undefined> {
   const endpoint = await readJson(endpointFile(workspace), EndpointFile)
   const answer = endpoint && (await probeDebugPort(endpoint.port))
   if (!answer) return undefined
-  // A host that died during the launch never learnt the browser's id.
-  const isIt = endpoint.wsUrl ? endpoint.wsUrl === answer.wsUrl : await isProfileInUse(endpoint.profile, thisSystem())
+  const isIt = endpoint.wsUrl === answer.wsUrl || (await runsProfile(answer, endpoint.profile))
   return isIt ? { ...answer, owned: true, endpoint } : undefined
 }
 
@@ -66,7 +69,18 @@ async function byProfile(profile: Profile): Promise<Found | undefined> {
   const [port, path] = (await readFile(portFile(profile.dir), 'utf8').catch(ignoreGone))?.split(/\r?\n/) ?? []
   if (!path || !(await profile.inUse())) return undefined
   const answer = await probeDebugPort(Number(port))
-  return answer?.wsUrl.endsWith(path) ? { ...answer, owned: await profile.isOurs() } : undefined
+  const isIt = answer && (answer.wsUrl.endsWith(path) || (await runsProfile(answer, profile.dir)))
+  return isIt ? { ...answer, owned: await profile.isOurs() } : undefined
+}
+
+/** For a browser whose id we never learnt: its host died during the launch, or it restarted itself for an update. */
+async function runsProfile({ wsUrl }: DebugPort, profile: string): Promise<boolean> {
+  if (!(await isProfileInUse(profile, thisSystem()))) return false
+  const connection = await CdpConnection.open(wsUrl).catch(ignoreGone)
+  if (!connection) return false
+  const info = await orGiveUp(connection.root.send('SystemInfo.getInfo'), COMMAND_LINE_MS).catch(ignoreGone)
+  connection.close()
+  return info?.commandLine.includes(profile) ?? false
 }
 
 async function bySetting({ settings }: Workspace): Promise<Found | undefined> {

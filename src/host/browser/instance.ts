@@ -52,7 +52,7 @@ export class Instance {
   async register(): Promise<void> {
     const { endpoint, version, wsUrl, port, launchedAs } = this.found
     assertSupported(this.install ?? { path: `port ${port}`, version })
-    if (endpoint && !endpoint.wsUrl) await saveEndpoint(this.#workspace, { ...endpoint, wsUrl, pid: this.pid })
+    if (endpoint && endpoint.wsUrl !== wsUrl) await saveEndpoint(this.#workspace, { ...endpoint, wsUrl, pid: this.pid })
     if (launchedAs && this.install) await new Profile(this.#workspace).tieTo(this.install)
   }
 
