@@ -105,7 +105,8 @@ describe('the panel', () => {
   test('a click on a thumbnail changes only what is shown', async () => {
     await thumbnail('Blue').click()
     await expect.poll(() => pictureColour(ui)).toBe('blue')
-    expect((await tabsOf(chat))[0].title).not.toBe('Blue')
+    const { targetInfos } = await (await sessionOn(chat, 'page-')).send('Target.getTargets', { filter: [{ type: 'tab' }] })
+    expect(targetInfos.find(({ title }) => title === 'Blue').embedderData.tabActive).toBe(false)
   })
 
   test('follows the front tab only when told to', async () => {
