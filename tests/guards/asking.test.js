@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { onTestEnd, refOf, serve, startHeadless, tempDir } from '../support/index.js'
-import { NO, ONCE, useStage, WHOLE_SITE } from './stage.js'
+import { NO, ONCE, setUpStage, WHOLE_SITE } from './stage.js'
 
-const stage = useStage({ allowCdp: true, allowEvaluate: true })
+const stage = setUpStage({ allowCdp: true, allowEvaluate: true })
 
 const SHOP = `<button id="pay" style="position: fixed; left: 0; top: 0; width: 200px; height: 60px" onclick="act('paid')">Pay now</button>
   <p style="margin-top: 80px"><button onclick="act('more')">Show more</button>`
@@ -14,7 +14,7 @@ const mouse = (type) => ({
   params: { type, x: 50, y: 30, button: 'left', clickCount: 1 },
 })
 
-async function useSetting(patch, original) {
+async function changeSetting(patch, original) {
   await stage.dsh.setSettings(patch)
   onTestEnd(() => stage.dsh.setSettings(original))
 }
@@ -252,7 +252,7 @@ describe('permissions', () => {
   })
 
   test('confirm: always asks about ordinary clicks, and waiving those does not waive a payment', async () => {
-    await useSetting({ confirm: 'always' }, { confirm: 'risky' })
+    await changeSetting({ confirm: 'always' }, { confirm: 'risky' })
     await stage.open(SHOP)
     stage.chat.onQuestion(WHOLE_SITE)
     for (const name of ['Show more', 'Show more', 'Pay now']) await stage.chat.call('click', { name })
@@ -263,7 +263,7 @@ describe('permissions', () => {
   })
 
   test('confirm: never asks nothing', async () => {
-    await useSetting({ confirm: 'never' }, { confirm: 'risky' })
+    await changeSetting({ confirm: 'never' }, { confirm: 'risky' })
     await stage.open(SHOP)
     await stage.chat.call('click', pay)
     expect([stage.acts(), stage.chat.questions]).toEqual([['paid'], []])

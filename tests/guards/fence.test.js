@@ -1,18 +1,18 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { sessionOn, tabsOf } from '../support/index.js'
-import { useStage } from './stage.js'
+import { setUpStage } from './stage.js'
 
-const stage = useStage({ confirm: 'never' })
+const stage = setUpStage({ confirm: 'never' })
 
 const CANARY = 'forbidden-canary'
 // Names under .localhost count as secure, which service workers and prefetching need.
-const FORBIDDEN = 'forbidden.localhost'
+const FORBIDDEN = 'forbidden.shop.localhost'
 const forbidden = (html = CANARY) => stage.on(FORBIDDEN, stage.page(html))
 const reached = () =>
   stage.site.requests.filter(({ headers }) => headers.host.startsWith(FORBIDDEN)).map(({ path }) => path)
 const redirectTo = (location) => stage.site.page((_, res) => void res.writeHead(302, { location }).end())
 const setLists = (lists) => stage.dsh.setSettings({ allowedDomains: [], blockedDomains: [], ...lists })
-const BLOCKING = { blockedDomains: ['https://Forbidden.localhost/'] }
+const BLOCKING = { blockedDomains: ['https://Forbidden.shop.localhost/'] }
 
 /** Each gives a page whose "Go" leads to `url`. */
 const ROUTES = {
@@ -31,9 +31,9 @@ const ROUTES = {
 }
 
 /** Clicks "Go" and waits until the model is told of the block. Gives all that it was told. */
-async function expectBlocked(html, url) {
+async function expectBlocked(html, url, host = '127.0.0.1') {
   const { chat } = stage
-  await stage.open(html)
+  await chat.call('navigate', { url: stage.on(host, stage.page(html)) })
   let told = (await chat.attempt('click', { name: 'Go' })).text
   const toldSoFar = async () => {
     if (!told.includes(url)) told += await chat.call('wait', { ms: 0 })
@@ -82,7 +82,9 @@ describe('a blocked site', () => {
   test.each(['prefetch', 'prerender'])('is not reached by a %s', async (kind) => {
     const url = forbidden()
     const rules = JSON.stringify({ [kind]: [{ urls: [url], eagerness: 'immediate' }] })
-    await expectBlocked(`<script type="speculationrules">${rules}</script>${ROUTES['a link'](url)}`, url)
+    const html = `<script type="speculationrules">${rules}</script>${ROUTES['a link'](url)}`
+    // On loopback, Chrome preloads only within one site.
+    await expectBlocked(html, url, 'www.shop.localhost')
     expect(reached()).toEqual([])
   })
 

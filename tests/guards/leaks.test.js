@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { pageOf, refOf, sessionOn } from '../support/index.js'
-import { useStage } from './stage.js'
+import { setUpStage } from './stage.js'
 
-const stage = useStage({ confirm: 'never', allowEvaluate: true })
+const stage = setUpStage({ confirm: 'never', allowEvaluate: true })
 const local = (...parts) => join(stage.workspace.path, '.workspace-browser', ...parts)
 
 /** All that the reading tools tell the model about the current page. */

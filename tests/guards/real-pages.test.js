@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startCorpus } from '../corpus/index.js'
 import { refOf, refsOf } from '../support/index.js'
-import { NO, ONCE, useStage } from './stage.js'
+import { NO, ONCE, setUpStage } from './stage.js'
 
-const stage = useStage({ snapshotMaxChars: 16000 })
+const stage = setUpStage({ snapshotMaxChars: 16000 })
 let corpus
 beforeAll(async () => {
   corpus = await startCorpus()

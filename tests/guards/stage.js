@@ -11,7 +11,7 @@ const PRELUDE = `<script>
 </script>`
 
 /** One DSH, browser, workspace and site for a test file, and a new conversation for each test. */
-export function useStage(settings) {
+export function setUpStage(settings) {
   const stage = {
     /** Serves the HTML and gives its URL. */
     page: (html) => stage.site.page(PRELUDE + html),
