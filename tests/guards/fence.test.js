@@ -83,7 +83,9 @@ describe('a blocked site', () => {
     const url = forbidden()
     const rules = JSON.stringify({ [kind]: [{ urls: [url], eagerness: 'immediate' }] })
     const html = `<script type="speculationrules">${rules}</script>${ROUTES['a link'](url)}`
-    // On loopback, Chrome preloads only within one site.
+    // Chrome preloads only for the tab in front and, on loopback, only within one site.
+    await stage.open('<p>Started.')
+    await (await sessionOn(stage.chat, stage.url)).send('Page.bringToFront')
     await expectBlocked(html, url, 'www.shop.localhost')
     expect(reached()).toEqual([])
   })
