@@ -1,8 +1,8 @@
-import { symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, posix, win32 } from 'node:path'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
-import { safeFileName, uniquePath } from '../../src/host/guards/files.ts'
+import { expect, test, vi } from 'vitest'
+import { resolveUploads, safeFileName, uniquePath } from '../../src/host/guards/files.ts'
 import { tempDir } from '../support/index.js'
 
 test.each([
@@ -37,4 +37,19 @@ test('a new file takes the place of neither a file nor a dangling link', () => {
   writeFileSync(join(folder, 'a.tar.gz'), '')
   symlinkSync(join(tempDir(), 'elsewhere'), join(folder, 'a (2).tar.gz'))
   expect(uniquePath(folder, 'a.tar.gz')).toBe(join(folder, 'a (3).tar.gz'))
+})
+
+test("DSH's home and the browser profile cannot be uploaded from a workspace that holds them", async () => {
+  const root = tempDir()
+  vi.stubEnv('DSH_HOME', join(root, '.dsh'))
+  const workspace = { root, browser: { profileDir: join(root, 'profile') } }
+  for (const folder of ['.dsh', 'profile', 'reports']) {
+    mkdirSync(join(root, folder))
+    writeFileSync(join(root, folder, 'a'), '')
+  }
+  for (const path of ['.dsh/a', 'profile/a']) {
+    await expect(resolveUploads(workspace, [path])).rejects.toThrow(/own data or to a browser profile/)
+  }
+  await expect(resolveUploads(workspace, ['reports'])).rejects.toThrow(/not a file/)
+  expect(await resolveUploads(workspace, ['reports/a'])).toEqual([join(root, 'reports', 'a')])
 })
