@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { refOf, sessionOn, tabsOf } from '../support/index.js'
-import { useStage } from './stage.js'
+import { setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, fail, attempt, hits, read, page, crossPage } = stage
 
 const button = (onClick) => `<button onclick="${onClick}">Go</button>`

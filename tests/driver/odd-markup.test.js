@@ -1,9 +1,9 @@
 // Markup from older or unusual sites, which must be read and worked like any other.
 import { describe, expect, test } from 'vitest'
 import { refOf, refsOf } from '../support/index.js'
-import { repeat, useStage } from './stage.js'
+import { repeat, setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, fail, hits, read, page } = stage
 
 const go = `<button type="button" onclick="hit('Go')">Go</button>`

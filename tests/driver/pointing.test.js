@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { refOf, refsOf, sessionOn } from '../support/index.js'
-import { repeat, useStage } from './stage.js'
+import { repeat, setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, fail, attempt, hits, read, page, crossPage } = stage
 
 const button = (name, style = '') =>

@@ -1,9 +1,9 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, test } from 'vitest'
 import { refOf, refsOf } from '../support/index.js'
-import { repeat, useStage } from './stage.js'
+import { repeat, setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, hits, read, page, crossPage } = stage
 
 const bigTable = `<label><input type="checkbox"> Only open</label><table>

@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { WebSocketServer } from 'ws'
 import { sessionOn } from '../support/index.js'
-import { useStage } from './stage.js'
+import { setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, fail, read, page } = stage
 
 const BUSY = /still (busy|loading)/i

@@ -19,7 +19,7 @@ const routes = {
 }
 
 /** One DSH, browser and site for a test file, with questions off: these tests are about the page, not the guards. */
-export function useStage() {
+export function setUpStage() {
   const stage = {
     call: (tool, args) => stage.chat.call(tool, args),
     fail: (tool, args) => stage.chat.fail(tool, args),

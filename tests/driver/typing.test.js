@@ -2,9 +2,9 @@ import { build } from 'esbuild'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { installCorpus } from '../corpus/install.js'
 import { refOf, refsOf } from '../support/index.js'
-import { repeat, useStage } from './stage.js'
+import { repeat, setUpStage } from './stage.js'
 
-const stage = useStage()
+const stage = setUpStage()
 const { open, call, fail, attempt, hits, read } = stage
 
 const type = (text, more) => call('type', { name: 'Field', text, ...more })
