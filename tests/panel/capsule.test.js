@@ -105,7 +105,9 @@ describe('the panel', () => {
   test('a click on a thumbnail changes only what is shown', async () => {
     await thumbnail('Blue').click()
     await expect.poll(() => pictureColour(ui)).toBe('blue')
-    const { targetInfos } = await (await sessionOn(chat, 'page-')).send('Target.getTargets', { filter: [{ type: 'tab' }] })
+    const { targetInfos } = await (await sessionOn(chat, 'page-')).send('Target.getTargets', {
+      filter: [{ type: 'tab' }],
+    })
     expect(targetInfos.find(({ title }) => title === 'Blue').embedderData.tabActive).toBe(false)
   })
 

@@ -83,6 +83,14 @@ test.each([2, 1])(
     await expect.poll(() => canvas.evaluate((element) => element.width)).toBeGreaterThan(2400)
     await clickInPicture(ui, tab, 'a[href="/orders/new"]')
     await tabAt(chat, demo.url('/orders/new'))
+    const scrolled = await open('<div style="height: 3000px; background: linear-gradient(red 1400px, blue 0)"></div>')
+    await scrolled.evaluate('scrollTo(0, 1000)')
+    const detailed = async () => [
+      await canvas.evaluate((element) => element.width > 2400),
+      await pictureColour(ui, [0.5, 0.45]),
+      await pictureColour(ui, [0.5, 0.6]),
+    ]
+    await expect.poll(detailed).toEqual([true, 'red', 'blue'])
     await buttonOf(ui, 'Restore the view').click()
     await expect.poll(() => canvas.evaluate((element) => element.width)).toBeLessThan(1280)
   },
@@ -240,6 +248,30 @@ describe('the address bar', () => {
     await ui.keyboard.press('Enter')
     await expect.poll(() => pictureColour(ui)).toBe('green')
     expect((await tabsOf(chat)).map(({ url }) => url)).toContain(second)
+  })
+
+  test('asks before leaving a page that wants it, and its Enter does not reach the page', async () => {
+    const tab = await open('<textarea></textarea><script>onbeforeunload = () => true</script>')
+    await clickInPicture(ui, tab, 'textarea')
+    await ui.keyboard.type('draft')
+    await expect.poll(valueIn(tab, 'textarea')).toBe('draft')
+    const next = site.page('Next')
+    for (const answer of ['Cancel', 'Leave']) {
+      await ui.getByRole('textbox', { name: 'Address' }).fill(next)
+      await ui.keyboard.press('Enter')
+      await buttonOf(ui.getByRole('alertdialog', { name: 'Leave this page?' }), answer).click()
+      if (answer === 'Cancel') expect(await valueIn(tab, 'textarea')()).toBe('draft')
+    }
+    await tabAt(chat, next)
+  })
+
+  test('brings a crashed tab back', async () => {
+    const tab = await open('<body bgcolor="red">')
+    await tab.evaluate('document.body.bgColor = "blue"')
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+    tab.send('Page.crash').catch(() => {})
+    await buttonOf(ui.locator('.wb-empty', { hasText: 'This tab has crashed' }), 'Reload').click()
+    await expect.poll(() => pictureColour(ui)).toBe('red')
   })
 
   test('takes only web addresses', async () => {

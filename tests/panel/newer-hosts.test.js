@@ -146,6 +146,18 @@ test.each([
   await page.locator('.wb-dock .wb-thumb').waitFor()
 })
 
+test('one of several browsers is chosen in the capsule', async () => {
+  const page = await openHost(EVERY_SERVICE)
+  const candidates = ['Chrome', 'Edge'].map((brand) => ({ brand, path: `C:\\Apps\\${brand}.exe`, version: '150' }))
+  const problem = { code: 'chrome-ambiguous', message: 'chrome-ambiguous: two were found. Set chromePath.', candidates }
+  sockets[0].send(JSON.stringify({ type: 'state', changes: { status: { state: 'stopped', problem } } }))
+  await capsuleOf(page).click()
+  await page.getByRole('button', { name: 'Edge 150' }).click()
+  await expect
+    .poll(() => site.requests.map(({ body }) => body))
+    .toContain(JSON.stringify({ chromePath: candidates[1].path }))
+})
+
 test('unloading leaves nothing behind', async () => {
   const page = await openHost(EVERY_SERVICE)
   await chooseInCapsule(page, 'Open the view')

@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react'
 import type { PanelState } from '../../protocol/stream.ts'
 import { browserActions } from '../browser-actions.ts'
 import { copyText } from '../clipboard.ts'
+import { connectionOf } from '../connection.ts'
 import { openPanel } from '../dsh/view.ts'
 import { Confirm } from '../ui/Confirm.tsx'
 import { Menu } from '../ui/Menu.tsx'
@@ -9,7 +10,7 @@ import { Popover } from '../ui/Popover.tsx'
 import { useT } from '../words.ts'
 import { Problem } from './Problem.tsx'
 
-export type Confirmable = 'stop' | 'crossOrigin'
+export type Confirmable = 'stop' | 'disconnect' | 'crossOrigin'
 
 interface CapsuleMenuProps {
   sessionId: string
@@ -36,6 +37,7 @@ export function CapsuleMenu({ sessionId, state, anchor, onClose, onAsk }: Capsul
   const { endpoint } = status
   const actions = browserActions(sessionId)
   const running = status.state === 'running'
+  const ending = status.attached ? 'disconnect' : 'stop'
   return (
     <Menu
       {...frame}
@@ -45,6 +47,11 @@ export function CapsuleMenu({ sessionId, state, anchor, onClose, onAsk }: Capsul
           icon: 'play',
           disabled: status.state === 'starting' || status.state === 'stopping',
           run: actions.start,
+        },
+        state.takeover !== null && {
+          label: t('handBack'),
+          icon: 'hand',
+          run: () => connectionOf(sessionId).send({ type: 'hand-back' }),
         },
         { label: t('openView'), icon: 'panel', run: () => openPanel(sessionId) },
         running && {
@@ -60,7 +67,7 @@ export function CapsuleMenu({ sessionId, state, anchor, onClose, onAsk }: Capsul
           run: () =>
             settings.chromeCrossOrigin ? actions.reconfigure({ chromeCrossOrigin: false }) : onAsk('crossOrigin'),
         },
-        running && { label: t('stop'), icon: 'stop', danger: true, run: () => onAsk('stop') },
+        running && { label: t(`${ending}.action`), icon: 'stop', danger: true, run: () => onAsk(ending) },
       ]}
     >
       <div className="wb-popover-body wb-capsule-head wb-stack">
@@ -71,6 +78,7 @@ export function CapsuleMenu({ sessionId, state, anchor, onClose, onAsk }: Capsul
           </p>
         </div>
         {status.problem && <Problem sessionId={sessionId} problem={status.problem} path={settings.chromePath} />}
+        {status.restartNeeded && <p className="wb-hint wb-caution">{t('restartNeeded')}</p>}
         {settings.chromeCrossOrigin && <p className="wb-hint wb-caution">{t('crossOrigin.on')}</p>}
       </div>
     </Menu>
@@ -86,7 +94,7 @@ export function CapsuleConfirm(props: { sessionId: string; what: Confirmable; on
       title={t(`${what}.title`)}
       action={t(`${what}.action`)}
       onClose={onClose}
-      onConfirm={what === 'stop' ? actions.stop : () => actions.reconfigure({ chromeCrossOrigin: true })}
+      onConfirm={what === 'crossOrigin' ? () => actions.reconfigure({ chromeCrossOrigin: true }) : actions.stop}
     >
       {t(`${what}.warning`)}
     </Confirm>

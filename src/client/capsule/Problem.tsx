@@ -21,6 +21,9 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
   const [checking, setChecking] = useState(false)
   const [failure, setFailure] = useState<string>()
   const titleKey = `problem.${problem.code}`
+  const adviceKey = `${titleKey}.advice`
+  // The host's message is English: what was seen, then what to do. Where we have our own advice, it replaces the second.
+  const message = problem.message.replace(`${problem.code}: `, '')
 
   const check = (first?: Promise<unknown>): void => {
     setChecking(true)
@@ -39,7 +42,8 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
     <div className="wb-problem wb-stack" role="alert">
       <div>
         <h3>{t(has(titleKey) ? titleKey : 'problem.chrome-launch-failed')}</h3>
-        <p className="wb-hint">{problem.message.replace(`${problem.code}: `, '')}</p>
+        {has(adviceKey) && <p>{t(adviceKey)}</p>}
+        <p className="wb-hint">{has(adviceKey) ? message.replace(/\. [A-Z].*/s, '.') : message}</p>
       </div>
       {problem.candidates.map((candidate) => (
         <button key={candidate.path} type="button" className="wb-candidate" onClick={() => choose(candidate.path)}>

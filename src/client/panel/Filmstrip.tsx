@@ -111,7 +111,7 @@ export function Filmstrip({ connection, state }: { connection: Connection; state
           {t('tabs.short')} <span className="wb-hint">{state.tabs.length}</span>
         </h3>
         {MARKS.map((mark) => (
-          <span key={mark} className="wb-legend" title={t(`mark.${mark}.long`)}>
+          <span key={mark} className="wb-legend" data-mark={mark} title={t(`mark.${mark}.long`)}>
             <span className="wb-sign" data-mark={mark} /> {t(`mark.${mark}`)}
           </span>
         ))}

@@ -66,10 +66,13 @@ export function Toolbar(props: ToolbarProps): ReactElement {
         }}
         onBlur={() => setDraft(undefined)}
         onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={({ key, nativeEvent, currentTarget }) => {
+        onKeyDown={(event) => {
+          const { key, nativeEvent, currentTarget } = event
           if (nativeEvent.isComposing) return
           if (key === 'Escape') setDraft(undefined)
           if (key !== 'Enter' || disabled || !currentTarget.value.trim()) return
+          // Or this Enter would be typed into the page, which gets the focus next.
+          event.preventDefault()
           connection.send({ type: 'navigate', tab: id, url: currentTarget.value })
           currentTarget.blur()
           onEntered()

@@ -37,7 +37,9 @@ export function SettingsForm(): ReactElement {
 
   const draftAt = (key: SettingKey): Draft => drafts[key] ?? draftOf(saved[key])
   const changed = SETTING_KEYS.filter((key) => draftAt(key) !== draftOf(saved[key]))
-  const canSave = changed.length > 0 && outcome !== 'saving' && !changed.some((key) => problemOf(key, draftAt(key)))
+  const invalid = changed.find((key) => problemOf(key, draftAt(key)))
+  const obstacle = invalid ? t('invalid', { label: t(invalid) }) : failure
+  const canSave = changed.length > 0 && outcome !== 'saving' && !invalid
   const save = async (): Promise<void> => {
     setOutcome('saving')
     setFailure(undefined)
@@ -62,9 +64,9 @@ export function SettingsForm(): ReactElement {
         </fieldset>
       ))}
       <DeleteData />
-      <div className="wb-actions wb-settings-foot">
-        <p className={failure ? 'wb-error wb-grow' : 'wb-hint wb-grow'} role="status">
-          {failure ?? (outcome && outcome !== 'saving' && changed.length === 0 && t(outcome))}
+      <div className="wb-actions wb-settings-foot" data-floats={changed.length > 0}>
+        <p className={obstacle ? 'wb-error wb-grow' : 'wb-hint wb-grow'} role="status">
+          {obstacle ?? (outcome && outcome !== 'saving' && changed.length === 0 && t(outcome))}
         </p>
         <Button disabled={changed.length === 0} onClick={() => setDrafts({})}>
           {t('discard')}

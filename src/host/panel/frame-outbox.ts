@@ -3,22 +3,29 @@ import { encodeFrame, type FrameHeader } from '../../protocol/frames.ts'
 
 /** Enough to cover the round trip of an acknowledgement, and too few to be a backlog. */
 const MAX_UNACKNOWLEDGED = 3
+const STALLED_MS = 30_000
 const FOCUS = 'focus'
+
+export interface Recipient {
+  send(bytes: Uint8Array): void
+  framesPerSecond(): number
+  /** It has drawn nothing for a long time, as when its machine went to sleep. Pictures are being made for nobody. */
+  stalled(): void
+}
 
 type Waiting = Pick<FrameHeader, 'kind' | 'tab'> & { picture: Picture }
 
 /** Frames on their way to one viewer. Each picture has one place, so a slow viewer gets the newest and no backlog. */
 export class FrameOutbox {
-  readonly #send: (bytes: Uint8Array) => void
-  readonly #framesPerSecond: () => number
+  readonly #recipient: Recipient
   readonly #waiting = new Map<string, Waiting>()
   #unacknowledged = 0
+  #lastSentAt = 0
   #focusDueAt = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(send: (bytes: Uint8Array) => void, framesPerSecond: () => number) {
-    this.#send = send
-    this.#framesPerSecond = framesPerSecond
+  constructor(recipient: Recipient) {
+    this.#recipient = recipient
   }
 
   offer(kind: FrameHeader['kind'], tab: string, picture: Picture): void {
@@ -39,12 +46,16 @@ export class FrameOutbox {
   #flush(): void {
     clearTimeout(this.#timer)
     for (const [place, { kind, tab, picture }] of this.#waiting) {
-      if (this.#unacknowledged >= MAX_UNACKNOWLEDGED) return
+      if (this.#unacknowledged >= MAX_UNACKNOWLEDGED) {
+        if (performance.now() - this.#lastSentAt > STALLED_MS) this.#recipient.stalled()
+        return
+      }
       if (kind === FOCUS && !this.#takeFocusTurn()) continue
       this.#waiting.delete(place)
       this.#unacknowledged++
+      this.#lastSentAt = performance.now()
       const { base64, width, height } = picture
-      this.#send(encodeFrame({ kind, tab, width, height, jpeg: Buffer.from(base64, 'base64') }))
+      this.#recipient.send(encodeFrame({ kind, tab, width, height, jpeg: Buffer.from(base64, 'base64') }))
     }
   }
 
@@ -55,7 +66,7 @@ export class FrameOutbox {
       this.#timer = setTimeout(() => this.#flush(), this.#focusDueAt - now)
       return false
     }
-    this.#focusDueAt = Math.max(this.#focusDueAt + 1000 / this.#framesPerSecond(), now)
+    this.#focusDueAt = Math.max(this.#focusDueAt + 1000 / this.#recipient.framesPerSecond(), now)
     return true
   }
 }

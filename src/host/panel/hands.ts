@@ -34,6 +34,7 @@ export class Hands {
   readonly #owner: HandsOwner
   readonly #probe: PageProbe
   readonly #pointer: Pointer
+  /** Buttons and keys that are down. A release whose press went to a picker or to the panel is not passed on. */
   readonly #pressed = new Set<string>()
   #cursorReadAt = 0
 
@@ -102,7 +103,6 @@ export class Hands {
       return
     }
     if (input.action === 'up') {
-      // Its press opened a picker, or was refused.
       if (!this.#pressed.delete(input.button)) return
     } else {
       if (input.button === 'left' && (await this.#opensPicker({ x: input.x, y: input.y }, false))) return
@@ -117,6 +117,8 @@ export class Hands {
     const activates = key === 'Enter' || key === ' '
     const opensList = activates || key === 'F4' || (key === 'ArrowDown' && modifiers === MODIFIER.alt)
     if (action === 'down' && opensList && (await this.#opensPicker(null, key === 'Enter'))) return
+    if (action === 'down') this.#pressed.add(input.code)
+    else if (!this.#pressed.delete(input.code)) return
     await this.#owner.announce(input)
     const press = (): Promise<void> =>
       this.#answered(this.#session.send('Input.dispatchKeyEvent', keyEventOf(input, this.#owner.browserIsMac)))

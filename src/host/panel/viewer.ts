@@ -37,10 +37,11 @@ export class Viewer implements Watcher {
     this.workspace = workspace
     this.sessionId = sessionId
     this.#focus = workspace.part(Focus)
-    this.outbox = new FrameOutbox(
-      (bytes) => this.#write(bytes),
-      () => workspace.settings.get().streamFocusFps,
-    )
+    this.outbox = new FrameOutbox({
+      send: (bytes) => this.#write(bytes),
+      framesPerSecond: () => workspace.settings.get().streamFocusFps,
+      stalled: () => socket.terminate(),
+    })
     const refresh = (): void => this.refresh()
     refresh()
     const leave = [

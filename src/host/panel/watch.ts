@@ -1,4 +1,5 @@
 import type { Chrome } from '../../cdp/chrome.ts'
+import { orGiveUp } from '../../cdp/deadline.ts'
 import type { BrowserError } from '../../cdp/errors.ts'
 import type { CastOptions } from '../../cdp/screencast.ts'
 import type { Tab } from '../../cdp/tab.ts'
@@ -10,6 +11,8 @@ import { Focus } from './focus.ts'
 import type { FrameOutbox } from './frame-outbox.ts'
 import { LiveTab } from './live-tab.ts'
 import { type ViewerLink, Viewers } from './viewers.ts'
+
+const INTERCEPT_MS = 10_000
 
 export type Pane = Extract<ViewerMessage, { type: 'watch' }>
 
@@ -66,7 +69,10 @@ export class Watch {
       refuse: (error) => viewer.refuse(error),
       changed: () => viewer.refresh(),
       pathOfFile: (id) => workspace.part(ChosenFiles).pathOf(id),
-      announce: async (input) => workspace.part(Viewers).interceptorOf(sessionId)?.(tab, input),
+      async announce(input) {
+        const interceptor = workspace.part(Viewers).interceptorOf(sessionId)
+        if (interceptor) await orGiveUp(interceptor(tab, input), INTERCEPT_MS)
+      },
     })
   }
 

@@ -8,15 +8,15 @@ import { defineTool } from '../pipeline/tool.ts'
 import type { Caller } from '../pipeline/types.ts'
 
 const WORDS = {
-  zh: { title: '请在浏览器里完成这一步', reason: '原因', done: '已完成，交还', decline: '我做不了' },
-  en: { title: 'Please do this step in the browser', reason: 'Reason', done: 'Done, hand back', decline: 'I cannot' },
+  zh: { title: '需要你在浏览器里操作：', done: '已完成，交还', decline: '我做不了' },
+  en: { title: 'Over to you in the browser: ', done: 'Done, hand back', decline: 'I cannot' },
 }
 
 /** A question in the chat reaches a person who has the panel closed, or who is in another conversation. */
 async function askInChat({ workspace, ask }: Caller, reason: string, signal: AbortSignal): Promise<void> {
   const words = WORDS[workspace.host.language()]
   const options = (['done', 'decline'] as const).map((id) => ({ id, label: words[id] }))
-  if ((await ask({ title: words.title, details: [[words.reason, reason]], options }, signal)) === 'done') return
+  if ((await ask({ title: words.title + reason, details: [], options }, signal)) === 'done') return
   throw new BrowserError('denied', 'the person did not do the step', 'Stop and ask them how to go on.')
 }
 
