@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { cpus, loadavg, platform, totalmem } from 'node:os'
 import { chromePath } from '../tests/support/chrome.js'
 
-const UNITS = { ms: 'ms', lateMs: 'ms', tokens: 'tok', calls: 'calls' }
+const UNITS = { fps: 'fps', frames: 'frames', ms: 'ms', lateMs: 'ms', tokens: 'tok', calls: 'calls' }
 const readJson = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), 'utf8'))
 const number = (value) => value.toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 })
 const tableRow = (cells) => `| ${cells.join(' | ')} |`

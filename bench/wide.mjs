@@ -1,10 +1,11 @@
 import { startDisplay } from '../tests/support/display.js'
 import { sendCommands } from './chromium.mjs'
 import { Ours } from './contenders/ours.mjs'
+import { panel } from './panel.mjs'
 import { toolRoutes, tools } from './wide/every-tool.mjs'
 import { growth, growthRoutes } from './wide/growth.mjs'
 
-export const measures = { tools, growth }
+export const measures = { panel, tools, growth }
 export const routes = { ...toolRoutes, ...growthRoutes }
 
 const debugInfo = async (port, path) => (await fetch(`http://127.0.0.1:${port}/json/${path}`)).json()
