@@ -67,7 +67,8 @@ export const closeTab = defineTool({
     const back = conversation.previousTab
     if (back) {
       conversation.select(back)
-      const changes = await newsOfCurrentPage(call)
+      // Only a popup can have changed the page behind it.
+      const changes = tab.opener ? await newsOfCurrentPage(call) : []
       return { parts: [`Closed ${tab.id}. Back in ${back.id}.`, ...changes] }
     }
     return {
