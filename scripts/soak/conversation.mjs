@@ -98,7 +98,8 @@ export class Conversation {
     this.#tabs.push({ id: /It opened (t\d+)/.exec(text)?.[1], page: `${this.#tab.page}-popup` })
     await this.send()
     this.#tabs.pop()
-    await this.#expectPage('close_tab')
+    await this.#call('close_tab')
+    await this.#expectPage('snapshot')
   }
 
   async replaceTab() {
@@ -158,7 +159,7 @@ export class Conversation {
 
   async #expectFailure(call) {
     const outcome = await call.catch((error) => error)
-    if (outcome instanceof Error && !outcome.isCoded) throw outcome
+    if (outcome instanceof Error && (!outcome.isCoded || outcome.message.includes('wait-timeout'))) throw outcome
     if (typeof outcome === 'string') throw new Error(`a call that was cut short succeeded: ${outcome.slice(0, 300)}`)
   }
 
@@ -190,7 +191,8 @@ export class Conversation {
       const targets = await (await fetch(`${endpoint}/json/list`)).json()
       const { webSocketDebuggerUrl } = targets.find(({ url }) => url.endsWith(`/${this.#tab.page}`))
       const socket = new WebSocket(webSocketDebuggerUrl).on('error', () => {})
-      socket.on('open', () => socket.send(JSON.stringify({ id: 1, method }), () => socket.close()))
+      // It closes with the tab.
+      socket.on('open', () => socket.send(JSON.stringify({ id: 1, method })))
     } catch (error) {
       // The other conversation may just have killed the browser.
       throw Object.assign(error, { isCoded: true })
