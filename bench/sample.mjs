@@ -19,6 +19,9 @@ export function expectShown(text, ...expected) {
 /** Lets the last contender's browser finish painting and collecting before the next one is timed. */
 const PAUSE_MS = 60
 
+/** A failure around the attempts shows in their results, and must not cost the rest of the run. */
+const warn = (error) => console.error(`untimed step failed: ${error.message}`)
+
 /** One timed `run`. `prepare`, `check` and `finish` are not timed; `check` throws for a wrong result, and may add figures. */
 export async function attempt(contender, trial, round = 0) {
   try {
@@ -36,7 +39,7 @@ export async function attempt(contender, trial, round = 0) {
   } catch (error) {
     return { error: error.message.slice(0, 300) }
   } finally {
-    await trial.finish?.(contender)
+    await trial.finish?.(contender)?.catch(warn)
   }
 }
 
@@ -50,7 +53,7 @@ export function summarise(attempts) {
 /** Runs a trial `runs` times for each contender, interleaved, with a different one going first each round. */
 export async function sample(contenders, runs, trial) {
   const attempts = new Map(contenders.map((contender) => [contender, []]))
-  for (const contender of contenders) await trial.setUp?.(contender)
+  for (const contender of contenders) await trial.setUp?.(contender).catch(warn)
   for (let round = 0; round < runs; round++) {
     for (const index of contenders.keys()) {
       const contender = contenders[(index + round) % contenders.length]

@@ -1,6 +1,7 @@
 /** Styling that changes what a number means, and so must survive as text. */
 
 const MAX_FIGURE = 30
+const STARTS_A_PART = /^\s*[¥￥$€£\d.]/
 const PRICE = /^[¥￥$€£]\s*[\d,]+(\.\d+)?\D{0,4}$/
 
 /** An exponent is written `10^3`, and a struck-out price `~~100~~`. */
@@ -14,9 +15,10 @@ export function markFigure(text: string, parent: Element, style: CSSStyleDeclara
 
 /** Shops set a price's sign, whole part and decimals in boxes of their own, side by side. */
 export function isPartOfPrice(element: Element): boolean {
+  const { firstChild } = element
+  if (!(firstChild instanceof Text) || !STARTS_A_PART.test(firstChild.data)) return false
   const parent = element.parentElement
-  if (!parent || element.firstElementChild || parent.childElementCount > 4 || element.textContent.length > 12)
-    return false
+  if (!parent || parent.childElementCount > 4) return false
   const parts = [...parent.children]
   if (parts.length < 2 || parts.some((part) => part.firstElementChild) || !PRICE.test(parent.textContent.trim()))
     return false
