@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startCorpus } from '../corpus/index.js'
-import { refOf, refsOf } from '../support/index.js'
+import { refsOf } from '../support/index.js'
 import { NO, ONCE, setUpStage } from './stage.js'
 
 const stage = setUpStage({ snapshotMaxChars: 16000 })
@@ -35,11 +35,13 @@ test("Ant Design's delete icon and the OK of its pop-over are asked about, and t
   await chat.call('click', { ref: refsOf(table, 'button "Edit"')[0] })
   await chat.call('click', { name: 'OK' })
   await expect.poll(() => corpus.last('order')).toMatchObject({ id: 'SO-1001' })
+  await chat.call('wait', { gone: 'Edit SO-1001' })
 
   chat.onQuestion(ONCE)
-  const popover = await chat.call('click', { ref: refsOf(table, 'button "delete"')[1] })
+  await chat.call('click', { ref: refsOf(table, 'button "delete"')[1] })
+  await chat.call('wait', { text: 'Delete SO-1002?' })
   chat.onQuestion(NO)
-  expect(await chat.fail('click', { ref: refOf(popover, 'button "OK"') })).toMatch(/^denied:/)
+  expect(await chat.fail('click', { name: 'OK' })).toMatch(/^denied:/)
   expect(chat.questions.map(({ detail }) => detail.includes('SO-1002'))).toEqual([true, true])
   expect(corpus.last('order-deleted')).toBeUndefined()
 })

@@ -1,9 +1,13 @@
-import { beforeAll, beforeEach } from 'vitest'
+import { beforeAll, beforeEach, expect } from 'vitest'
 import { serve, sessionOn, startDsh } from '../support/index.js'
 
 export const ONCE = 'Allow once'
 export const WHOLE_SITE = 'Allow on this site for this conversation'
 export const NO = 'No'
+
+export const SHOP = `<button id="pay" style="position: fixed; left: 0; top: 0; width: 200px; height: 60px" onclick="act('paid')">Pay now</button>
+  <p style="margin-top: 80px"><button onclick="act('more')">Show more</button>`
+export const pay = { name: 'Pay now' }
 
 // A page calls act(what) to tell the server, and waits for the reply, so the record is complete when a tool returns.
 const PRELUDE = `<script>
@@ -25,6 +29,17 @@ export function setUpStage(settings) {
     /** Evaluates in the opened page, behind the plugin's back. */
     inPage: async (expression) => (await sessionOn(stage.chat, stage.url)).evaluate(expression),
     setLanguage: (preference) => stage.dsh.rpc('settings.update', { ns: 'locale', patch: { preference } }),
+    /** Nothing happens after a no, and `done` happens once after a yes. */
+    async expectGuarded(tool, args, done) {
+      const { chat } = stage
+      chat.onQuestion(NO)
+      expect(await chat.fail(tool, args)).toMatch(/^denied:/)
+      expect(stage.acts()).toEqual([])
+      chat.onQuestion(ONCE)
+      await chat.call(tool, args)
+      expect(stage.acts()).toEqual([done])
+      expect(chat.questions).toHaveLength(2)
+    },
     /** What pages have done during this test. */
     acts: () => stage.site.requests.filter(({ path }) => path === '/act').map(({ body }) => body),
   }
