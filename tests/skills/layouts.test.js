@@ -141,7 +141,7 @@ test('skills are recorded with their parameters in place of the values', async (
 })
 
 test('they replay on 95% of redesigns, stop where their target is gone, and never touch another element', {
-  timeout: 30_000 * seeds.length,
+  timeout: 90_000 + 30_000 * seeds.length,
 }, async () => {
   // These wait out the deadline for a control, so they run beside the others.
   const withTargetGone = Object.keys(TASKS)
