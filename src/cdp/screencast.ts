@@ -48,7 +48,7 @@ export async function takeThumbnail(tab: Tab, options: CastOptions): Promise<Pic
 
 export interface CastListener {
   picture(picture: Picture): void
-  /** Runs `capture` with no input under way. It rescales the page for a moment, and a click could then go astray. */
+  /** Runs `capture` while nothing else works in the tab, since it rescales the page's surface for a moment. */
   whileIdle(capture: () => Promise<void>): void
 }
 
