@@ -4,6 +4,9 @@ import type { Connection } from '../connection.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { useT } from '../words.ts'
 
+/** Without the invisible characters by which a page could make an amount or an address read backwards. */
+const inOrder = (text: string): string => text.replace(/\p{Bidi_Control}/gu, '')
+
 /** The oldest open question. It does not take the focus, so a key meant for something else cannot answer it. */
 export function Questions(props: { connection: Connection; questions: PanelQuestion[] }): ReactElement | null {
   const t = useT()
@@ -19,8 +22,8 @@ export function Questions(props: { connection: Connection; questions: PanelQuest
       <dl>
         {question.details.map(([label, value]) => (
           <div key={`${label} ${value}`}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
+            <dt>{inOrder(label)}</dt>
+            <dd>{inOrder(value)}</dd>
           </div>
         ))}
       </dl>
