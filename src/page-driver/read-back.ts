@@ -1,6 +1,7 @@
 /** `formatted`: the field added or dropped only separators, or wrote the same number or letters its own way. */
 export type ReadBack = 'same' | 'formatted' | 'different'
 
+const COMPARED_END = 100
 const NUMBER = /^[^\p{L}\p{N}-]?\s?-?[\d,]*\.?\d+\s?%?$/u
 
 export function compareReadBack(asked: string, holds: string): ReadBack {
@@ -11,6 +12,12 @@ export function compareReadBack(asked: string, holds: string): ReadBack {
   }
   const [bare, shown] = [withoutSeparators(wanted), withoutSeparators(found)]
   return bare !== '' && bare === shown ? 'formatted' : 'different'
+}
+
+/** A field that cuts its text off keeps the start. An editor that has scrolled to the caret shows the end. */
+export function showsOnlyTheEnd(asked: string, holds: string): boolean {
+  const [wanted, found] = [plain(asked), plain(holds)]
+  return found.length >= COMPARED_END && found.length < wanted.length && wanted.endsWith(found.slice(-COMPARED_END))
 }
 
 /** Editors turn spaces into no-break ones and lines into paragraphs. */

@@ -6,7 +6,7 @@ import { PageElement } from './element.ts'
 import type { FieldInfo } from './in-page/fields.ts'
 import { focus } from './keys.ts'
 import { click } from './pointer.ts'
-import { compareReadBack, type ReadBack } from './read-back.ts'
+import { compareReadBack, type ReadBack, showsOnlyTheEnd } from './read-back.ts'
 import { slide } from './slider.ts'
 
 /** Masks that want a key at a time hold short values. */
@@ -30,6 +30,8 @@ export interface Filled {
   holds: string
   /** The text is only a search in a list that is still open. */
   unchosen?: boolean
+  /** The editor draws only the lines near the caret, so only those were compared. */
+  partly?: boolean
 }
 
 /** Called before an option of a list is pressed, since that is a control of its own. Gives the option to press. */
@@ -221,6 +223,8 @@ async function enterText(action: Action, element: PageElement, given: string, in
     return readBack(action, element, text)
   }
   const filled = await finish()
+  if (info.kind === 'editor' && filled.verdict === 'different' && showsOnlyTheEnd(text, filled.holds))
+    return { verdict: 'same', holds: filled.holds, partly: true }
   // A field that makes tags of its text empties itself, and a second try would make them twice.
   const consumed = filled.holds === '' && /[,;，；]/.test(text)
   if (filled.verdict !== 'different' || info.multiline || text.length > MAX_KEYED || consumed) return filled

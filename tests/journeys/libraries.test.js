@@ -92,6 +92,23 @@ describe('AdminLTE', () => {
     expect(lines.filter((line) => line.includes('Konqureror'))).toHaveLength(3)
     expect(lines.join()).not.toContain('Firefox')
   })
+
+  test('Select2 fields are known by their labels, and a masked field is filled', async () => {
+    await you.open('/admin-lte/pages/forms/advanced.html')
+    await you.type('combobox "Minimal"', 'Texas')
+    for (const state of ['Delaware', 'Alaska']) await you.type('combobox "Multiple"', state)
+    expect(await you.type('"US phone mask"', '2025550143')).toContain('(202) 555-0143')
+    const chosen = await (await pageOf(you.chat)).evaluate(() => [0, 2].map((index) => $('select').eq(index).val()))
+    expect(chosen).toEqual(['Texas', ['Alaska', 'Delaware']])
+  })
+
+  test('an editor that takes keys through a hidden textarea is read and rewritten', async () => {
+    const markup = '<ul>\n  <li>12</li>\n</ul>'
+    expect(await you.open('/admin-lte/pages/forms/editors.html')).toContain('>\\n  <span class=')
+    expect(await you.type('textbox "CodeMirror"', markup)).not.toContain('its own way')
+    const page = await pageOf(you.chat)
+    expect(await page.evaluate(() => document.querySelector('.CodeMirror').CodeMirror.getValue())).toBe(markup)
+  })
 })
 
 test('Swagger UI: an operation out of view is found, opened and sent', async () => {
@@ -138,6 +155,10 @@ test('CodeMirror: code arrives as written, with no brackets or indentation added
   expect(await you.open('codemirror')).toContain('{\\n  return null\\n}')
   await you.fill({ textbox: code }, '"Save"')
   expect(you.corpus.last('script')).toEqual({ code })
+
+  const long = Array.from({ length: 800 }, (_, line) => `const line${line} = ${line}`).join('\n')
+  expect(await you.fill({ textbox: long }, '"Save"')).toContain('only its end was read back')
+  expect(you.corpus.last('script')).toEqual({ code: long })
 })
 
 test('flatpickr: a day is picked in another month, and a second date is typed under the open calendar', async () => {

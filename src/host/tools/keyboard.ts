@@ -23,6 +23,7 @@ function mismatch(field: PageElement, filled: Filled, text: string, submit: bool
 }
 
 function remarksOn(field: PageElement, filled: Filled): Part[] {
+  if (filled.partly) return ['The editor draws only part of a long text, so only its end was read back.']
   if (filled.unchosen) return ['Its list is open, and the text may not stay unless you choose from it.']
   if (filled.verdict === 'formatted') return ['The page wrote it in its own way:', { page: holding(field, filled) }]
   return filled.verdict === 'unknown' ? ['The page moved on before the field could be read back.'] : []

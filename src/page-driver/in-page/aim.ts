@@ -1,6 +1,7 @@
 /** Finding a point at which a press really reaches an element, and making sure that it does. */
 import type { Point } from '../types.ts'
 import { controlAround } from './clickables.ts'
+import { drawnEditorOf } from './drawn-editors.ts'
 import { looksLikeLoading } from './effects.ts'
 import { identify, meansTheSame } from './identity.ts'
 import { imageOf, regionOf } from './image-maps.ts'
@@ -31,13 +32,13 @@ export function surfaceOf(element: Element): Element {
   if (isConcealedInput(element))
     return labelsOf(element).find(isShown) ?? drawnTwin(element) ?? parentOf(element) ?? element
   const tiny = element.matches(FIELDS) && element.getBoundingClientRect().width < 10
-  return tiny ? wrapperOf(element) : element
+  return drawnEditorOf(element) ?? (tiny ? wrapperOf(element) : element)
 }
 
 /** Whether a press on `hit` works `element`, and not some other control that lies on it. */
 function reaches(hit: Element | undefined, element: Element): boolean {
   if (!hit) return false
-  if (hit === element) return true
+  if (hit === element || drawnEditorOf(element)?.contains(hit)) return true
   if (element instanceof HTMLAreaElement) return false
   const control = controlAround(hit)
   const surface = surfaceOf(element)

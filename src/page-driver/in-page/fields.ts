@@ -1,5 +1,6 @@
 /** The parts of filling a field that happen inside the page. The keys themselves come from the driver. */
 import { isPointer } from './clickables.ts'
+import { drawnEditorOf } from './drawn-editors.ts'
 import { dialogAround, layerAround } from './layers.ts'
 import type { FieldKind, Matches } from './messages.ts'
 import { wrapperOf } from './names.ts'
@@ -39,7 +40,7 @@ export function fieldInfo(id: number): FieldInfo {
 function kindOf(element: Element, role: string): FieldKind {
   if (isToggleRole(role) || element.hasAttribute('aria-pressed')) return 'toggle'
   if (element instanceof HTMLSelectElement) return 'select'
-  if (isEditor(element)) return 'editor'
+  if (isEditor(element) || drawnEditorOf(element)) return 'editor'
   if (element instanceof HTMLTextAreaElement) return element.readOnly ? 'picker' : 'text'
   if (!(element instanceof HTMLInputElement)) {
     if (role === 'slider') return 'slider'

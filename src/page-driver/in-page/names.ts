@@ -47,7 +47,9 @@ function attribute(element: Element, name: string): string {
 export function declaredName(element: Element): string {
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? []
   const sources = ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])
-  const named = sources.map((source) => attribute(source, 'aria-label') || shownText(source) || hiddenText(source))
+  // A drawn select may point at its own value, which is no name.
+  const outside = sources.filter((source) => !(element.matches('[role=combobox]') && element.contains(source)))
+  const named = outside.map((source) => attribute(source, 'aria-label') || shownText(source) || hiddenText(source))
   return clean(named.join(' ')) || attribute(element, 'aria-label')
 }
 
@@ -65,7 +67,8 @@ function fieldName(element: Element, role: string): string {
   const label = clean(labels.map(shownText).join(' '))
   if (label) return label.replace(/^\*\s*|\s*[:：]?\s*\*?$/g, '') || label
   const placeholder = placeholderOf(element)
-  const own = attribute(element, 'title') || (SAYS_NOTHING.test(placeholder) ? '' : placeholder)
+  const own =
+    attribute(element, 'title') || (SAYS_NOTHING.test(placeholder) || !hasWords(placeholder) ? '' : placeholder)
   return own || clean(labels.map(hiddenText).join(' ')) || nearbyLabel(element, role) || placeholder
 }
 
@@ -128,7 +131,14 @@ export function nearbyLabel(element: Element, role: string): string {
 
 function shownFieldsIn(element: Element): number {
   const fields = element.querySelectorAll(FIELDS)
-  return fields.length > 4 ? fields.length : [...fields].filter((field) => field.checkVisibility()).length
+  const counts = (field: Element): boolean =>
+    field.checkVisibility() && !isReplaced(field) && !field.parentElement?.closest('[role=combobox]')
+  return fields.length > 4 ? fields.length : [...fields].filter(counts).length
+}
+
+/** A native select that was put out of sight, for a drawn one to take its place. */
+function isReplaced(element: Element): boolean {
+  return element.localName === 'select' && !isShown(element)
 }
 
 function isDataRow(row: Element): boolean {
@@ -144,9 +154,9 @@ function columnTitle(cell: Element): string {
 function textBeside(node: Node, side: 'nextSibling' | 'previousSibling'): string {
   for (let sibling = node[side], steps = 0; sibling && steps < 4; sibling = sibling[side], steps++) {
     if (sibling instanceof Text && hasWords(sibling.data)) return clean(sibling.data)
-    if (!isElement(sibling) || !sibling.checkVisibility()) continue
+    if (!isElement(sibling) || !sibling.checkVisibility() || isReplaced(sibling)) continue
     if (sibling.matches(`${CONTROLS}, h1, h2, h3`) || sibling.querySelector(`${FIELDS}, button`)) return ''
-    if (sibling instanceof HTMLLabelElement && sibling.control) return ''
+    if (sibling instanceof HTMLLabelElement && sibling.control && !isReplaced(sibling.control)) return ''
     const text = shownText(sibling)
     if (hasWords(text)) return text
   }

@@ -1,4 +1,5 @@
 /** What follows a control's ref on its line: its value and state. */
+import { drawnEditorOf, drawnText } from './drawn-editors.ts'
 import { hintOf, MAX_NAME, ownText, placeholderOf, wrapperOf } from './names.ts'
 import { isEditor, isField, isToggleRole } from './roles.ts'
 import { isSecret } from './secrets.ts'
@@ -28,6 +29,8 @@ export function fieldValue(element: Element): string {
       element.value || (element.getAttribute('role') === 'combobox' ? shownChoice(wrapperOf(element), element) : '')
     )
   }
+  const drawn = drawnEditorOf(element)
+  if (drawn) return drawnText(drawn)
   if (element instanceof HTMLTextAreaElement) return element.value
   if (isEditor(element)) return editorText(element as HTMLElement)
   return (

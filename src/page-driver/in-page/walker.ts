@@ -1,5 +1,6 @@
 /** One pass over the rendered tree that writes text and controls in reading order. */
 import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './clickables.ts'
+import { drawnEditorOf } from './drawn-editors.ts'
 import { isPartOfPrice, markFigure } from './figures.ts'
 import { dialogTitle, isDialog } from './layers.ts'
 import { titled, writeLeaf } from './leaves.ts'
@@ -67,7 +68,9 @@ export class Walker {
     }
     if (display === 'none' || element.hasAttribute('inert')) return
     if (hidesItself(element, style, display)) {
-      if (style.opacity === '0') this.#hiddenActions(element)
+      const input = tag === 'textarea' ? element : element.firstElementChild
+      if (input && drawnEditorOf(input)) this.#writeField(input)
+      else if (style.opacity === '0') this.#hiddenActions(element)
       return
     }
     if (outer.clip && isCutOff(element, style, outer.clip)) return
