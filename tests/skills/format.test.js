@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { formatSkill, parseSkill } from '../../src/host/skills/format.ts'
@@ -111,6 +112,12 @@ describe('a skill file', () => {
     ['a list of texts on lines of its own', (text) => text.replace('within: ', 'within:\n    - ')],
   ])('reads the same with %s', async (_name, change) => {
     expect(await parse(change(CLEAN))).toEqual(await parse(CLEAN))
+  })
+
+  test('is written exactly as the documentation shows', async () => {
+    const page = readFileSync(new URL('../../docs/skills.md', import.meta.url), 'utf8')
+    const [, example] = /^````text\n(.*?)^````/ms.exec(page)
+    expect(await formatSkill(await parseSkill('set-note', Buffer.from(example)))).toBe(example)
   })
 
   test('keeps unquoted values whole', async () => {
