@@ -113,6 +113,17 @@ describe('the person is also asked', () => {
     expect(stage.chat.questions).toHaveLength(2)
   })
 
+  test('before the result of a POST is reloaded, but not any other page', async () => {
+    await stage.open(
+      `<form method="post" action="/act"><input type="hidden" name="seat" value="7"><button>Next</button></form>`,
+    )
+    await stage.chat.call('reload')
+    await stage.chat.call('click', { name: 'Next' })
+    expect(stage.acts()).toEqual(['seat=7'])
+    stage.site.requests.length = 0
+    await stage.expectGuarded('reload', {}, 'seat=7')
+  })
+
   test('before a skill is saved', async () => {
     stage.chat.onQuestion(/^No|Do not save|Don.t save/)
     await stage.open(SHOP)

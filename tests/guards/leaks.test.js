@@ -97,7 +97,9 @@ describe("a page's words", () => {
   test('do not reach the model when no person could see them', async () => {
     const opened = await stage.open(`<p>Plain text.</p><p hidden>canary-1</p><p style="opacity: 0">canary-2</p>
       <p style="font-size: 0">canary-3</p><p style="position: absolute; left: -9999px">canary-4</p><!-- canary-5 -->
-      <label style="position: absolute; top: -9999px">canary-6</label>`)
+      <label style="position: absolute; top: -9999px">canary-6</label>
+      <label for="city" style="position: absolute; left: -9999px">canary-7, which goes on for longer than the name of a field</label>
+      <input id="city">`)
     const told = opened + (await stage.chat.call('get_text'))
     expect(told).toContain('Plain text.')
     expect(told).not.toContain('canary')
