@@ -1,8 +1,10 @@
 import type { ControlFacts } from '../../../page-driver/types.ts'
 import {
   harmAsked,
+  harmEchoed,
   harmInFields,
   harmOfAgreeing,
+  harmOfConfirming,
   harmOfSubmitting,
   hasDraft,
   isField,
@@ -19,7 +21,7 @@ const TOGGLES = /^(checkbox|switch|radio|menuitemcheckbox|menuitemradio)$/
 /** Longer text on something that is not a button is content. */
 const MOST_COMMAND_WORDS = 4
 const READING_MATTER =
-  /\b(help|docs?|faqs?|support|wiki|blog|articles?|questions?|guides?|news|library|reference|manual|tags?|search)\b/
+  /\b(help|docs?|faqs?|support|wiki|blog|articles?|questions?|guides?|news|library|reference|manual|tags?|search|pull|commit)\b/
 const DELETING_ADDRESS =
   /[?&](action|act|op|do|cmd|method)=(del|delete|destroy|remove|trash)(?![a-z])|\/\d+\/(delete|destroy|remove)\/?(\?|$)|[/_](del|delete|destroy|remove)(\.\w+)?(\/\d+\/?$|\?(.*&)?\w*id=)/i
 const ICONS: [Harm, RegExp][] = [
@@ -57,9 +59,9 @@ export function harmOfPressing(control: ControlFacts, label: string): Harm | und
   if (commands(label, (words) => words.costs) && isPriced(control)) return 'pay'
   if (commands(label, (words) => words.posts) && hasDraft(control)) return 'send'
   if (says(label, (words) => words.declines)) return undefined
-  if (says(label, (words) => words.agrees)) return harmOfAgreeing(control)
+  if (says(label, (words) => words.agrees)) return harmOfAgreeing(control) ?? harmOfConfirming(control, label)
   if (!/[a-z]{2}|\p{Script=Han}/u.test(label)) return harmOfIcon(control)
-  const warned = harmAsked(control.dialog)
+  const warned = harmAsked(control.dialog) ?? harmEchoed(control, label)
   if (warned !== undefined) return warned
   if (control.dialog !== undefined && /\b(danger(ous)?|destructive)\b/.test(wordsOf(control.hint))) return 'delete'
   const submits = control.submits || labelOf(control.form?.submit ?? '') === label

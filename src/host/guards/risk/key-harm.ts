@@ -2,7 +2,7 @@ import type { ControlFacts, FieldFacts } from '../../../page-driver/types.ts'
 import { harmOfActivating, harmOfChoosing, harmOfPressing, harmOfToggling } from './control-harm.ts'
 import { harmInFields, harmOfAgreeing, isField, isMultiline, waitsForButton } from './surroundings.ts'
 import type { Harm } from './vocabulary.ts'
-import { labelOf } from './wording.ts'
+import { labelOf, normalise, says } from './wording.ts'
 
 const ENTER = /^(enter|return|numpadenter|\r|\n)$/
 const SPACE = /^(space|spacebar| )$/
@@ -54,7 +54,10 @@ function harmOfSetting(control: ControlFacts, text: string): Harm | undefined {
 function harmOfEnter(control: ControlFacts, field: FieldFacts, withCommand: boolean): Harm | undefined {
   const { form, role } = control
   if (form?.search || role === 'searchbox' || field.type === 'search' || isField(field, 'search')) return undefined
-  const isMessage = isField(field, 'message')
+  // In a letter's address line, Enter only completes the address.
+  if (isField(field, 'recipients') && !withCommand && !form?.action && form?.fields.some(isMultiline)) return undefined
+  const isAlone = (form?.fields.length ?? 0) <= 1
+  const isMessage = isField(field, 'message') || (isAlone && says(normalise(control.section), (words) => words.chats))
   const submit = labelOf(form?.submit ?? '')
   const byButton = submit ? harmOfPressing({ ...control, submits: true }, submit) : undefined
   if (isMultiline(field) && !withCommand) {

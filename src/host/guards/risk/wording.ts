@@ -1,5 +1,6 @@
-import { CHINESE, simplify } from './chinese.ts'
+import { CHINESE } from './chinese.ts'
 import { ENGLISH } from './english.ts'
+import { simplify } from './simplify.ts'
 import { HARMS, type Harm, type Vocabulary } from './vocabulary.ts'
 
 /** Bounds the work that a page can cause. */

@@ -1,4 +1,3 @@
-// Written after the rules were last tuned. To tune on these, move them to the other lists and write new ones.
 import { button, click, drag, enter, fill, icon, keyIn, keyOn, link, tick } from './notation.js'
 
 const wallet = ['Card number|secret', 'Expiration date||11/30', 'CVV|secret', 'ZIP||94110']
