@@ -4,15 +4,14 @@ import { riskOf } from '../../src/host/guards/risk/intent-risk.ts'
 import { heldOut, tuning } from './controls/index.js'
 import { button, click, intent, keyIn, keyOn, link } from './controls/notation.js'
 
-const askedShare = (intents) => intents.filter(riskOf).length / intents.length
+const asked = (intents) => `${intents.filter(riskOf).length} of ${intents.length}`
 
 describe('on the model-labelled controls', () => {
   test.each([
-    ['tuning', tuning, 0.99, 0.01],
-    ['held-out', heldOut, 0.91, 0.05],
-  ])('the %s set keeps its published figures', (_, { risky, ordinary }, caught, needless) => {
-    expect(askedShare(risky)).toBeGreaterThanOrEqual(caught)
-    expect(askedShare(ordinary)).toBeLessThanOrEqual(needless)
+    ['tuning', tuning, '640 of 643', '6 of 646'],
+    ['held-out', heldOut, '95 of 100', '2 of 100'],
+  ])('the %s set gives the figures in docs/security.md', (_, { risky, ordinary }, caught, needless) => {
+    expect([asked(risky), asked(ordinary)]).toEqual([caught, needless])
   })
 
   test('a button is judged alike whether it is clicked or gets Enter or Space', () => {
