@@ -60,8 +60,9 @@ async function lookInside(line: SeenLine, request: WalkRequest, depth: number): 
     await frame.call('parsed', FRAME_PARSE_MS)
     return look(frame, request, depth)
   }
-  const attempt = read().catch((error) => (error instanceof DocumentGone ? read() : Promise.reject(error)))
-  const inner = depth > MAX_DEPTH ? 'nested too deep' : await orGiveUp(attempt, FRAME_MS).catch(() => undefined)
+  const attempt = (): ReturnType<typeof read> =>
+    read().catch((error) => (error instanceof DocumentGone ? read() : Promise.reject(error)))
+  const inner = depth > MAX_DEPTH ? 'nested too deep' : await orGiveUp(attempt(), FRAME_MS).catch(() => undefined)
   if (typeof inner === 'object') return inner
   line.text += ` (${inner ?? 'not readable: it does not answer'})`
   return undefined

@@ -45,11 +45,13 @@ async function openTransport(tab: Tab, closing: AbortSignal): Promise<ConnectOve
   }
   socket.on('error', ignoreGone)
   socket.on('close', () => transport.onclose?.())
-  socket.on('message', (data) => {
+  socket.on('message', async (data) => {
     try {
       const message: Message = JSON.parse(String(data))
       // Dialogs are parked by the tab. Playwright would answer those that it hears of.
-      if (!message.method?.startsWith('Page.javascriptDialog')) transport.onmessage?.(message)
+      if (message.method?.startsWith('Page.javascriptDialog')) return
+      // Whatever its type says, this returns a promise, which rejects on a message that Playwright did not expect.
+      await transport.onmessage?.(message)
     } catch {
       transport.close()
     }
