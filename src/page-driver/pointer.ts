@@ -46,15 +46,15 @@ async function guarded(action: Action, element: PageElement, press: (page: Page)
   const drawn =
     element.scrolledTo && action.driver.page.frames().length > 1 ? (outer.at(-1) ?? frame).call('nextFrame') : undefined
   await Promise.all([action.watch(element), frame.call('arm', id), drawn, ...outer.map((each) => each.call('arm'))])
-  let verdict: Promise<string | undefined>
+  let verdicts: Promise<(string | undefined)[]>
   try {
     await action.quietInput(press)
   } finally {
-    verdict = frame.call('disarm').catch(ignoreGone)
-    for (const each of outer) each.call('disarm').catch(ignoreGone)
+    verdicts = Promise.all([frame, ...outer].map((each) => each.call('disarm').catch(ignoreGone)))
   }
+  const [own, ...around] = (await action.driver.navigation.unlessLeaving(verdicts)) ?? []
   // A document that is being left, or has gone, was reached. So was one whose own listener kept the press from ours.
-  return (await action.driver.navigation.unlessLeaving(verdict)) !== 'miss'
+  return own === 'none' ? !around.includes('miss') : own !== 'miss'
 }
 
 export async function holding(page: Page, keys: string[], work: () => Promise<void>): Promise<void> {
@@ -100,11 +100,17 @@ export async function drag(action: Action, source: PageElement, destination: Pag
     await action.settle()
     await moveTo(to, { x: to.x, y: to.y + 1 }, 1)
   } catch (error) {
-    await action.driver.page.keyboard.press('Escape').catch(ignoreGone)
-    await action.driver.page.mouse.up().catch(ignoreGone)
+    await abandonDrag(action.driver.page).catch(ignoreGone)
     throw error
   }
   await action.quietInput((page) => page.mouse.up())
+}
+
+/** Lets go outside the page. Where the pointer is, that would complete a click or a drop. */
+async function abandonDrag({ keyboard, mouse }: Page): Promise<void> {
+  await keyboard.press('Escape')
+  await mouse.move(-1, -1)
+  await mouse.up()
 }
 
 /** On an item of the same size, a little past its middle, so that the dragged one takes its place. */

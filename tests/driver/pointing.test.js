@@ -375,3 +375,21 @@ test('a click lands once though the field that it leaves pushes the button away'
   await call('click', { name: 'Keep' })
   expect(await hits()).toEqual(['saved'])
 })
+
+describe('a cover that comes up as the pointer arrives', () => {
+  const cover = `<div id="cover" hidden style="position:fixed;inset:0" onclick="hit('cover')">Subscribe</div>`
+
+  test('over a frame is no click on the control inside it', async () => {
+    await open(
+      `<iframe src="${page(`<button onmouseenter="top.cover.hidden = false" onclick="hit('Go')">Go</button>`)}"></iframe>${cover}`,
+    )
+    expect(await fail('click', { name: 'Go' })).toMatch(/^target-covered:/)
+    expect(await hits()).toEqual([])
+  })
+
+  test('is not clicked when a drag is given up', async () => {
+    const text = await open(`<button onmouseenter="cover.hidden = false">Card</button><button>Done</button>${cover}`)
+    expect(await fail('drag', { ref: refOf(text, '"Card"'), to: refOf(text, '"Done"') })).toMatch(/^target-covered:/)
+    expect(await hits()).toEqual([])
+  })
+})
