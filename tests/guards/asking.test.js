@@ -221,3 +221,19 @@ describe('nothing happens', () => {
     expect(stage.acts()).toEqual([])
   })
 })
+
+describe("pasting the person's clipboard is asked about", () => {
+  test.each([
+    ['press', { key: 'ctrl+V' }],
+    ['press', { key: 'Shift+Insert' }],
+    ['click', { name: 'Note', button: 'middle' }],
+    ['cdp', { method: 'Input.dispatchKeyEvent', params: { type: 'keyDown', key: 'v', modifiers: 2 } }],
+    ['cdp', { method: 'Input.dispatchKeyEvent', params: { type: 'keyDown', windowsVirtualKeyCode: 86, modifiers: 2 } }],
+  ])('%s %j', async (tool, args) => {
+    await stage.open(`<input aria-label="Note" autofocus onpaste="act('pasted')">`)
+    stage.chat.onQuestion(NO)
+    expect(await stage.chat.fail(tool, args)).toMatch(/^denied:/)
+    expect(stage.chat.questions[0].question).toContain('clipboard')
+    expect(stage.acts()).toEqual([])
+  })
+})

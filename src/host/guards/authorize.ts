@@ -1,6 +1,7 @@
 import { abortError, unlessAborted } from '../../cdp/deadline.ts'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { Caller, Intent } from '../pipeline/types.ts'
+import { pastesClipboard } from './clipboard.ts'
 import { Grants } from './grants.ts'
 import { HeldInput } from './held-input.ts'
 import { questionAbout, type Reason, siteOf } from './question.ts'
@@ -34,7 +35,7 @@ export async function authorize(caller: Caller, intent: Intent): Promise<{ asked
 function reasonToAsk({ workspace, readOnly, waived }: Caller, intent: Intent): Reason | undefined {
   const { confirm } = workspace.settings.get()
   if (confirm === 'never' || (waived && !readOnly)) return undefined
-  const risk = riskOf(intent)
+  const risk = pastesClipboard(intent) ? 'paste' : riskOf(intent)
   if (risk !== undefined) return risk
   if (readOnly && (intent.effect === 'page' || intent.effect === 'file')) return 'read-only'
   return confirm === 'always' && intent.effect === 'page' ? 'always' : undefined

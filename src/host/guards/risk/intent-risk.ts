@@ -8,7 +8,14 @@ export type Risk = Harm | 'confirm' | 'upload' | 'script'
 /** A script reaches controls unseen, so any sign that it acts or sends, or hides what it calls, is enough. */
 const ACTING_SCRIPT =
   /\b(click|submit|requestSubmit|dispatchEvent|execCommand|on(click|submit)|trigger|fetch|XMLHttpRequest|sendBeacon|WebSocket|postMessage|ajax|axios|post|send|eval|Function|constructor|Reflect|import)\s*[(.?`]|\]\s*(\?\.\s*)?\(|\\u/
-const KEY_NAMES: Record<number, string> = { 8: 'Backspace', 13: 'Enter', 32: 'Space', 46: 'Delete' }
+const KEY_NAMES: Record<number, string> = {
+  8: 'Backspace',
+  13: 'Enter',
+  32: 'Space',
+  45: 'Insert',
+  46: 'Delete',
+  86: 'v',
+}
 const MODIFIER_BITS = ['Alt', 'Control', 'Meta', 'Shift']
 
 /** What the step would do that cannot be taken back, if anything. For controls this is a heuristic. */
@@ -58,7 +65,7 @@ function riskOfCommand({ args, control }: Intent): Risk | undefined {
 }
 
 /** A key event can name its key in several ways, and pages listen to any of them. */
-function chordsOf({ key, code, text, windowsVirtualKeyCode, modifiers }: Record<string, unknown>): string[] {
+export function chordsOf({ key, code, text, windowsVirtualKeyCode, modifiers }: Record<string, unknown>): string[] {
   const held = MODIFIER_BITS.filter((_, bit) => Number(modifiers) & (1 << bit))
   return [key, code, text, KEY_NAMES[Number(windowsVirtualKeyCode)]]
     .filter((name) => typeof name === 'string')
