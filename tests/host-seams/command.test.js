@@ -79,10 +79,17 @@ describe('/browser', () => {
   test('with an address that does not load says why, in the person’s language when it does', async () => {
     const chat = await ws.chat()
     const broken = site.page((_req, res) => void res.destroy())
-    expect((await chat.command(`/browser ${broken} read it`)).text).toMatch(/^navigation-failed: .*ERR_EMPTY_RESPONSE/)
+    expect((await chat.command(`/browser ${broken}`)).text).toMatch(/^navigation-failed: .*ERR_EMPTY_RESPONSE/)
     expect(bubblesOf(chat)).toEqual([])
     await dsh.rpc('settings.update', { ns: 'locale', patch: { preference: 'zh' } })
     expect((await chat.command(`/browser ${site.page('Tea')}`)).text).toContain('已在标签')
+  })
+
+  test('with an address that does not load still passes on the person’s words', async () => {
+    const chat = await ws.chat()
+    const broken = site.page((_req, res) => void res.destroy())
+    expect((await chat.command(`/browser ${broken} read it`)).text).toMatch(/^navigation-failed: /)
+    expect(await chat.heard()).toContain(`${broken} read it`)
   })
 
   test('a tab’s token is expanded in the person’s words, but not in a page’s', async () => {

@@ -11,6 +11,8 @@ import type { Caller } from '../pipeline/types.ts'
 import type { Invocation } from '../plugin.ts'
 import { parseCommandLine } from './line.ts'
 
+const NOT_LOADED = ['navigation-failed', 'page-unresponsive', 'page-crashed']
+
 const WORDS = {
   en: {
     running: 'The browser is running.',
@@ -38,14 +40,20 @@ export async function runBrowserCommand(line: string, { caller, say }: Invocatio
 
   const chrome = await unlessAborted(workspace.browser.start('person'), signal)
   workspace.part(Viewers).openPanel(sessionId)
+  const sayOfWindow = (text: string): void => say(`${mentionToken('window', 'Chrome')} ${text}`)
   if (!url) {
-    if (prompt) say(`${mentionToken('window', 'Chrome')} ${prompt}`)
+    if (prompt) sayOfWindow(prompt)
     return chrome.headless ? words.headless : words.running
   }
   const open = newTab ? undefined : tabShowing(url, chrome, caller)
-  await runStep(caller, open ? { tool: 'select_tab', args: { tab: open.id } } : { tool: 'open_tab', args: { url } }, {
-    observe: false,
-  })
+  const step = open ? { tool: 'select_tab', args: { tab: open.id } } : { tool: 'open_tab', args: { url } }
+  try {
+    await runStep(caller, step, { observe: false })
+  } catch (error) {
+    // As in any browser, the tab stays to be reloaded. The person's words are not lost with the page.
+    if (prompt && NOT_LOADED.includes((error as BrowserError).code)) sayOfWindow(`${url} ${prompt}`)
+    throw error
+  }
   const { id } = open ?? currentTab(caller)
   say(`${mentionToken('tab', id)} ${url} ${prompt}`.trim())
   return open ? words.reused(id) : words.opened(id)
