@@ -182,3 +182,16 @@ describe('a screenshot', () => {
     expect(shots[0]).toEqual(shots[1])
   })
 })
+
+test('a download that a crash cut short is deleted at the next start', async () => {
+  const { chat, dsh } = stage
+  const leftovers = () =>
+    readdirSync(join(dsh.home, 'workspace-browser'), { recursive: true }).filter((path) => /downloading./.test(path))
+  const url = stage.site.page((_req, res) => void startFile(res, 'big.bin').write(Buffer.alloc(2000)))
+  await chat.call('navigate', { url })
+  process.kill((await dsh.route(chat, 'GET /status')).pid, 'SIGKILL')
+  await expect.poll(async () => (await dsh.route(chat, 'GET /status')).state).toBe('stopped')
+  expect(leftovers()).toHaveLength(1)
+  await stage.open('Started again')
+  expect(leftovers()).toEqual([])
+})

@@ -1,12 +1,14 @@
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { freePort } from '../../cdp/debug-port.ts'
-import { BrowserError } from '../../cdp/errors.ts'
+import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import { launchFlags } from '../../cdp/launch/flags.ts'
 import { findInstall, type Install } from '../../cdp/launch/installs.ts'
 import { hasDisplay, thisSystem } from '../../cdp/launch/platform.ts'
 import { LaunchError, spawnBrowser } from '../../cdp/launch/process.ts'
 import { SETTING_KEYS, SETTING_SPECS, type Settings } from '../../protocol/settings.ts'
+import { scratchIn } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Found, findRunning, forgetEndpoint, saveEndpoint } from './endpoint.ts'
 import { Profile } from './profile.ts'
@@ -84,7 +86,8 @@ async function launch({ workspace, profile, install, quiet, signal }: Attempt, h
   const { chromeCrossOrigin: crossOrigin, chromeArgs: extraFlags } = settings
   const flags = launchFlags({ profile: profile.dir, port, headless, quiet, crossOrigin, extraFlags }, system)
   const endpoint = { port, profile: profile.dir, executable: install.path, startedWith: launchSettings(settings) }
-  await Promise.all([profile.prepare(), saveEndpoint(workspace, endpoint)])
+  const sweep = rm(scratchIn(workspace.paths.home), { recursive: true, force: true }).catch(ignoreGone)
+  await Promise.all([profile.prepare(), saveEndpoint(workspace, endpoint), sweep])
   try {
     const spawned = await spawnBrowser(install.path, flags, join(workspace.paths.home, 'chrome.log'), system)
     // Loaded now, while the browser starts, rather than after.

@@ -10,6 +10,7 @@ import { type Download, DownloadWatcher } from '../../page-driver/downloads.ts'
 import type { Frame } from '../../page-driver/frame.ts'
 import { isReadable } from '../guards/urls.ts'
 import type { Caller, Part } from '../pipeline/types.ts'
+import { scratchIn } from '../workspace/folders.ts'
 import { readJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { saveIn, sizeText, writeNew } from './saving.ts'
@@ -53,7 +54,7 @@ export class Downloads {
     // Under the read-only preset the person is asked before a click, but not before a navigation.
     const unapproved = readOnly && navigates && this.#workspace.settings.get().confirm !== 'never'
     if (this.#watcher?.chrome !== tab.chrome) {
-      this.#watcher = new DownloadWatcher(tab.chrome, join(this.#workspace.paths.home, 'downloading'))
+      this.#watcher = new DownloadWatcher(tab.chrome, scratchIn(this.#workspace.paths.home, 'downloading'))
       this.#watcher.on('started', (download) => this.#follow(download))
     }
     return this.#watcher.claim(tab, { sessionId, unapproved })

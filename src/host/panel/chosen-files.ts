@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import { safeFileName } from '../guards/files.ts'
+import { scratchIn } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 /**
@@ -17,7 +18,7 @@ export class ChosenFiles {
   readonly dispose: () => void
 
   constructor(workspace: Workspace) {
-    this.#folder = join(workspace.paths.home, 'chosen-files')
+    this.#folder = scratchIn(workspace.paths.home, 'chosen-files')
     this.dispose = workspace.browser.onChange(() => {
       if (workspace.browser.status().state !== 'stopped') return
       this.#paths.clear()

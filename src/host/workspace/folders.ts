@@ -7,6 +7,11 @@ export const LOCAL_FOLDER = '.workspace-browser'
 
 export type Folder = 'home' | 'local' | 'skills' | 'shots' | 'downloads' | 'exports'
 
+/** For files on their way to or from one run of the browser. The next launch deletes what a crash left there. */
+export function scratchIn(home: string, ...names: string[]): string {
+  return join(home, 'scratch', ...names)
+}
+
 /** Whether `path` is `folder` or lies beneath it. Links are not followed. */
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path)
