@@ -66,7 +66,8 @@ export function parseKey(text: string): string | undefined {
 export async function press(action: Action, element: PageElement, key: string, focusFirst: boolean): Promise<void> {
   await action.watch(element)
   if (focusFirst) await focus(action, element)
-  const names = key.split(/\+(?=.)/)
+  // On macOS this chord only moves the caret, while the model means to select all.
+  const names = (key === 'Control+a' ? 'ControlOrMeta+a' : key).split(/\+(?=.)/)
   await action.quietInput((page) =>
     holding(page, names.slice(0, -1), () => page.keyboard.press(names.at(-1) as string)),
   )

@@ -9,7 +9,7 @@ import { isSecret } from './secrets.ts'
 import { fieldValue, isChecked } from './states.ts'
 import { rowOf, sectionOf } from './surroundings.ts'
 import { classWords, clean, shorten, textOf, wordsIn } from './text.ts'
-import { isPageRoot, lineage } from './tree.ts'
+import { builtIn, isPageRoot, lineage } from './tree.ts'
 import { isConcealedInput } from './visibility.ts'
 
 const MAX_FIELDS = 40
@@ -83,7 +83,7 @@ function formFacts(element: Element): FormFacts | undefined {
   const shown = fields.filter((field) => field.checkVisibility() || isConcealedInput(field)).slice(0, MAX_FIELDS)
   const submit = form ? defaultButton(form, element) : buttonAfter(element, group)
   return {
-    action: form ? (URL.parse(form.getAttribute('action') ?? '', document.baseURI)?.href ?? '') : '',
+    action: form ? builtIn(form, 'action') : '',
     method: form ? (form.getAttribute('method') ?? 'get').toLowerCase() : '',
     submit: submit ? nameOf(submit, 'button') || hintOf(submit) : '',
     search: element.closest('search, [role=search]') !== null || group.querySelector('[role=search]') !== null,
