@@ -1,5 +1,7 @@
 /** Tells what changed between two looks at one document. */
+
 import { Budget } from './budget.ts'
+import { clip } from './clip.ts'
 import { difference } from './diff.ts'
 import type { PageDriver } from './driver.ts'
 import type { Frame } from './frame.ts'
@@ -67,13 +69,9 @@ export function renderChanges(
 ): string[] | undefined {
   if (new Budget(room).take(added).length < added.length) return undefined
   const listed = removed.length <= MAX_REMOVED ? removed : removed.slice(0, added.length > 0 ? 1 : 2)
-  const gone = listed.map((line) => `- ${clip(wordsOf(line))}`)
+  const gone = listed.map((line) => `- ${clip(wordsOf(line), REMOVED_CHARS)}`)
   if (listed.length < removed.length) gone.push(`- and ${removed.length - listed.length} more lines`)
   // Many new lines are marked once, since a mark on each costs a token each.
   if (added.length > 6 && context.size === 0) return [...gone, `+ ${added.length} lines:`, ...driver.render(added)]
   return [...gone, ...added.map((line) => `${context.has(line) ? ' ' : '+'} ${driver.refs.render(line)}`)]
-}
-
-function clip(text: string): string {
-  return text.length > REMOVED_CHARS ? `${text.slice(0, REMOVED_CHARS).toWellFormed()}…` : text
 }

@@ -51,7 +51,7 @@ export class PageDriver {
     this.navigation = navigation
     this.#policy = policy
     this.#link = link
-    this.log.follow(page)
+    this.log.follow(page, policy.mayRead)
     navigation.on('committed', () => this.#forgetDocument())
   }
 

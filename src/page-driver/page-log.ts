@@ -1,6 +1,8 @@
 /** A tab's console messages and requests, as far back as there is room. */
+
 import type { ConsoleMessage, Page, Request } from 'playwright-core'
 import { ignoreGone } from '../cdp/errors.ts'
+import { clip } from './clip.ts'
 
 const MAX_ENTRIES = 500
 const MAX_TEXT = 500
@@ -38,10 +40,15 @@ export class PageLog {
   readonly #open = new Map<Request, OpenRequest & { finish(): void; status?: number; poll: boolean }>()
   readonly #polls = new Set<string>()
 
-  follow(page: Page): void {
-    page.on('console', (message) => this.#console(message))
-    page.on('pageerror', (error) => this.#add('console', `uncaught ${error.name}: ${error.message}`, true))
-    page.on('request', (request) => this.#started(request, page))
+  /** Keeps nothing of a page that may not be read, such as one that the person passes while they sign in. */
+  follow(page: Page, mayRead: (url: string) => boolean): void {
+    const isOpen = (): boolean => !page.url().startsWith('http') || mayRead(page.url())
+    page.on('console', (message) => {
+      if (isOpen()) this.#console(message)
+      for (const argument of message.args()) argument.dispose().catch(ignoreGone)
+    })
+    page.on('pageerror', ({ name, message }) => isOpen() && this.#add('console', `uncaught ${name}: ${message}`, true))
+    page.on('request', (request) => (isOpen() || request.isNavigationRequest()) && this.#started(request, page))
     page.on('response', (response) => this.#answered(response.request(), response.status()))
     page.on('requestfinished', (request) => this.#ended(request))
     page.on('requestfailed', (request) => this.#ended(request, request.failure()?.errorText ?? 'failed'))
@@ -85,14 +92,13 @@ export class PageLog {
     // Chrome repeats each failed request in the console.
     if (!text.startsWith('Failed to load resource'))
       this.#add('console', `${message.type()}: ${text}`, message.type() === 'error')
-    for (const argument of message.args()) argument.dispose().catch(ignoreGone)
   }
 
   #started(request: Request, page: Page): void {
     const [url, type, method] = [request.url(), request.resourceType(), request.method()]
     if (!url.startsWith('http')) return
     const number = ++this.latest
-    const label = `${method} ${url.slice(0, MAX_TEXT)}`
+    const label = `${method} ${clip(url, MAX_TEXT)}`
     const pattern = label.replace(/\d+/g, '')
     const fetched = type === 'fetch' || type === 'xhr'
     if (type === 'script') this.latestScript = number
@@ -135,24 +141,13 @@ export class PageLog {
 
   #add(kind: LogEntry['kind'], text: string, problem: boolean, number = ++this.latest, incidental = false): void {
     const entries = this.#entries[kind]
-    const line = text.slice(0, MAX_TEXT * 2).replace(/\s+/g, ' ')
+    const line = clip(text, MAX_TEXT * 2).replace(/\s+/g, ' ')
     // Copied, so that a slice does not keep a huge message alive.
-    entries.push({
-      number,
-      kind,
-      text: Buffer.from(text.length > MAX_TEXT * 2 ? `${line}…` : line).toString(),
-      problem,
-      incidental,
-    })
-    // Chatter goes first, so that it cannot push an error out.
-    if (entries.length > MAX_ENTRIES)
-      entries.splice(
-        Math.max(
-          entries.findIndex((entry) => !entry.problem),
-          0,
-        ) % MAX_ENTRIES,
-        1,
-      )
+    entries.push({ number, kind, text: Buffer.from(line).toString(), problem, incidental })
+    if (entries.length <= MAX_ENTRIES) return
+    // Older chatter goes first, so that it cannot push an error out.
+    const chatter = entries.findIndex((entry) => !entry.problem)
+    entries.splice(chatter < 0 || chatter === MAX_ENTRIES ? 0 : chatter, 1)
   }
 }
 

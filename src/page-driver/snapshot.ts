@@ -1,6 +1,8 @@
 /** What the model is shown of a page, within a budget. Whatever is left out is named, with the way to get it. */
+
 import { BrowserError } from '../cdp/errors.ts'
 import { Budget } from './budget.ts'
+import { clip } from './clip.ts'
 import type { PageDriver } from './driver.ts'
 import { findLines } from './find.ts'
 import type { PageState } from './in-page/messages.ts'
@@ -92,7 +94,7 @@ function cursorAt({ owner, at, part = 0 }: SeenLine, root?: Place): Cursor {
 }
 
 export function headingOf({ title, url }: Pick<PageState, 'title' | 'url'>): string {
-  const address = url.length > 200 ? `${url.slice(0, 200)}…` : url
+  const address = clip(url, 200)
   return title ? `${title} — ${address}` : address
 }
 

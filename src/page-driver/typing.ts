@@ -1,6 +1,8 @@
 /** Sets any kind of field as a person would, and reads back what it holds once the page has had its say. */
+
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
 import type { Action } from './action.ts'
+import { clip } from './clip.ts'
 import { discoverListeners } from './discovery.ts'
 import { PageElement } from './element.ts'
 import type { FieldInfo } from './in-page/fields.ts'
@@ -111,7 +113,7 @@ async function selectOption(action: Action, element: PageElement, text: string):
   const pageText =
     labels
       .slice(0, MAX_LISTED_OPTIONS)
-      .map((label) => label.slice(0, 60))
+      .map((label) => clip(label, 60))
       .join(' | ') + more
   throw new BrowserError(
     'target-not-found',

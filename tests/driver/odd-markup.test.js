@@ -82,3 +82,21 @@ describe('a slider that the page draws itself', () => {
     expect(await fail('type', { name: 'Volume', text })).toMatch(/^value-mismatch:/)
   })
 })
+
+test('frames nested past the limit are named and left alone, so their failures cannot end the host', async () => {
+  const stuck = stage.crossPage('<script>onmessage = () => { for (;;); }</script>')
+  let html = `<iframe src="${stuck}" onload="contentWindow.postMessage(0, '*'); hit('loaded')"></iframe>`
+  for (let depth = 0; depth < 8; depth++) html = `<iframe src="${page(html)}"></iframe>`
+  await open(html)
+  await expect.poll(hits).toEqual(['loaded'])
+  expect(await call('snapshot')).toContain('nested too deep')
+  await call('close_tab')
+  expect(await open(go)).toContain('"Go"')
+})
+
+test('half of a surrogate pair in a failure does not reach the model', async () => {
+  await open(`<select id="list" aria-label="Size"></select><script>list.add(new Option('Large \\ud83d'))</script>`)
+  const failure = await fail('type', { name: 'Size', text: 'Small' })
+  expect(failure).toContain('Large')
+  expect(failure.isWellFormed()).toBe(true)
+})

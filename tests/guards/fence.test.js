@@ -128,6 +128,24 @@ describe('a blocked site', () => {
     expect(await chat.call('list_tabs')).not.toContain(CANARY)
   })
 
+  test('says nothing through its dialogs, or through the logs that it left in the tab', async () => {
+    const { chat } = stage
+    await stage.open('<p>Started.')
+    const url = forbidden(`<script>console.error('${CANARY}'); fetch('/${CANARY}'); alert('${CANARY}')</script>`)
+    const person = await sessionOn(chat, stage.url)
+    await person.send('Page.enable')
+    chat.onQuestion(async ({ options }) => {
+      await person.send('Page.navigate', { url })
+      return options[0].label
+    })
+    await chat.call('handoff', { reason: 'Sign in.' })
+    await expect.poll(() => chat.fail('snapshot')).toMatch(/^dialog-pending:/)
+    await person.send('Page.handleJavaScriptDialog', { accept: true })
+    await stage.open('<p>Back again.')
+    await chat.call('logs')
+    expect(await chat.heard()).not.toContain(CANARY)
+  })
+
   test("stays open to the person's own tabs and their frames", async () => {
     await stage.open('<p>The model is here.')
     const modelTab = await sessionOn(stage.chat, stage.url)

@@ -43,6 +43,15 @@ describe('a password', () => {
     expect(await stage.inPage('a.type + a.value')).toBe('textwalrus-4471')
   })
 
+  test('stays hidden where a long title or dialog is cut in the middle of it', async () => {
+    const { chat } = stage
+    await stage.open(`<title>${'a '.repeat(35)}penguin-colony-88</title><input type="password" value="penguin-colony-88">
+      <button onclick="alert('a '.repeat(495) + 'penguin-colony-88')">Go</button>`)
+    const told = (await chat.call('list_tabs')) + (await chat.call('click', { name: 'Go' }))
+    await chat.call('dialog', { accept: true })
+    expect(told).not.toContain('penguin')
+  })
+
   test('that the model typed is masked wherever the page repeats it, and in files', async () => {
     const { chat } = stage
     await stage.open(signInForm())

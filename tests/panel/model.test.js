@@ -78,6 +78,9 @@ test('the picture takes input only after "Take over" while the model works, and 
   await capsuleOf(ui).and(ui.getByLabel('You have control')).waitFor()
   expect(await chat.fail('click', { name: 'Count' })).toMatch(/^user-in-control:/)
   expect(await chat.fail('snapshot')).toMatch(/^user-in-control:/)
+  const tabs = await chat.call('list_tabs')
+  expect(await chat.fail('open_tab', { url: site.page('Another') })).toMatch(/^user-in-control:/)
+  expect(await chat.call('list_tabs')).toBe(tabs)
   await clickInPicture(ui, tab, 'button')
   await expect.poll(() => tab.evaluate('clicks')).toBe(1)
 

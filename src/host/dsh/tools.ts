@@ -37,8 +37,8 @@ export function registerTool(ctx: Context, tool: ToolRegistration, callerOf: Plu
       if (!agent) throw new BrowserError('bad-arguments', 'the call came from no session', 'Call it from a session.')
       try {
         const { text, image, card } = await tool.run(args, await callerOf(agent, signal))
-        // DSH refuses a value with an undefined property, and a provider refuses half of a surrogate pair.
-        return JSON.parse(JSON.stringify({ text: text.toWellFormed(), image, card }))
+        // DSH refuses a value with an undefined property.
+        return JSON.parse(JSON.stringify({ text, image, card }))
       } catch (error) {
         throw withCode(error, signal)
       }

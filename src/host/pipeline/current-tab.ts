@@ -1,9 +1,12 @@
 /** Which tab a step runs in. When that is in doubt the step is refused: the same name on another page is a wrong click. */
+
 import { unlessAborted } from '../../cdp/deadline.ts'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
+import { clip } from '../../page-driver/clip.ts'
 import { loadPlaywright } from '../../page-driver/playwright.ts'
 import { checkUrl, isReadable } from '../guards/urls.ts'
+import { Control } from '../panel/control.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Conversation, Conversations } from './conversations.ts'
 import { Drivers } from './drivers.ts'
@@ -22,6 +25,8 @@ export async function tabFor(
   { opens, ref, mayFallBack }: TabNeeds,
 ): Promise<{ tab: Tab; note?: string }> {
   const { workspace, sessionId, signal } = caller
+  // Before any tab is opened or chosen, which would take the panel away from a person who is working in it.
+  workspace.part(Control).assertFree(sessionId)
   const conversation = workspace.part(Conversations).get(sessionId)
   if (opens) {
     const current = opens === 'if-none' ? conversation.tab : undefined
@@ -76,7 +81,7 @@ export async function tabLines({ workspace, sessionId }: Pick<Caller, 'workspace
 
 export function tabLine(workspace: Workspace, tab: Tab, isCurrent: boolean): string {
   const marks = [isCurrent && 'current', tab.dialog && 'dialog open', tab.crashed && 'crashed'].filter(Boolean)
-  const title = tab.title && !tab.url.includes(tab.title) ? `${JSON.stringify(tab.title.slice(0, 80))} ` : ''
-  const page = isReadable(workspace, tab.url) ? title + tab.url.slice(0, 150) : '(a page that may not be read)'
+  const title = tab.title && !tab.url.includes(tab.title) ? `${JSON.stringify(clip(tab.title, 80))} ` : ''
+  const page = isReadable(workspace, tab.url) ? title + clip(tab.url, 150) : '(a page that may not be read)'
   return `${tab.id} ${page}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`
 }

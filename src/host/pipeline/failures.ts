@@ -1,18 +1,23 @@
 /** Names what really went wrong when a step fails with the tab or the browser in trouble. */
+
 import { abortError } from '../../cdp/deadline.ts'
 import { BrowserError, messageOf } from '../../cdp/errors.ts'
 import type { Dialog, Tab } from '../../cdp/tab.ts'
+import { clip } from '../../page-driver/clip.ts'
 import { unstick } from '../../page-driver/recovery.ts'
+import { isReadable } from '../guards/urls.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 import type { Caller } from './types.ts'
 
-export function dialogText({ type, message, defaultPrompt }: Dialog): string {
-  const text = type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : message.slice(0, 1000)
-  return `${type}: ${text}${defaultPrompt ? ` (default: ${defaultPrompt.slice(0, 200)})` : ''}`
+export function dialogText(workspace: Workspace, { type, message, defaultPrompt, url }: Dialog): string {
+  if (!isReadable(workspace, url)) return `${type}: (from a page that may not be read)`
+  const text = type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : clip(message, 1000)
+  return `${type}: ${text}${defaultPrompt ? ` (default: ${clip(defaultPrompt, 200)})` : ''}`
 }
 
-export function dialogPending(tab: Tab, dialog: Dialog): BrowserError {
+export function dialogPending(workspace: Workspace, tab: Tab, dialog: Dialog): BrowserError {
   return new BrowserError('dialog-pending', `${tab.id} shows a dialog`, 'Answer it with dialog.', {
-    pageText: dialogText(dialog),
+    pageText: dialogText(workspace, dialog),
   })
 }
 
@@ -28,7 +33,7 @@ export function codedError(error: unknown, { signal }: Caller): BrowserError {
   if (error instanceof BrowserError) return error
   if (signal.aborted) return abortError(signal)
   // Chrome's and Playwright's messages may quote the page.
-  const pageText = messageOf(error).split('\n')[0]?.slice(0, 300)
+  const pageText = clip(messageOf(error).replace(/\n.*/s, ''), 300)
   return new BrowserError('browser-error', 'the browser refused the step', 'Take a snapshot.', {
     pageText,
     cause: error,
@@ -50,7 +55,7 @@ export async function explain(error: unknown, tab: Tab, caller: Caller): Promise
   const blocker = tab.chrome
     .tabs()
     .find((other) => other.dialog && (other === tab || other.opener === tab || tab.opener === other))
-  if (blocker?.dialog) return dialogPending(blocker, blocker.dialog)
+  if (blocker?.dialog) return dialogPending(caller.workspace, blocker, blocker.dialog)
   const stopped = await unstick(tab)
   if (!stopped) return coded
   return new BrowserError(

@@ -24,7 +24,8 @@ export function renderParts(workspace: Workspace, parts: Part[]): string {
     const text = typeof part === 'string' ? whole.slice(0, read) : wrapUntrusted(whole.slice(0, read))
     return read < whole.length ? `${text}\n${whole.length - read} more characters were cut.` : text
   })
-  return blocks.join('\n')
+  // A model's provider refuses half of a surrogate pair, in this request and in every later one.
+  return blocks.join('\n').toWellFormed()
 }
 
 function joinNeighbours(parts: Part[]): Part[] {

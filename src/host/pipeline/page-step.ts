@@ -62,7 +62,7 @@ export class PageStep {
     const tab = this.#tab
     const clock = this.#clock
     const offs = [
-      tab.on('dialog', (dialog) => clock.stop(dialogPending(tab, dialog))),
+      tab.on('dialog', (dialog) => clock.stop(dialogPending(this.#caller.workspace, tab, dialog))),
       tab.on('crashed', () => clock.stop(crashed(tab))),
       tab.on('closed', () => clock.stop(new BrowserError('page-changed', 'the tab closed', 'Use list_tabs.'))),
     ]
@@ -113,7 +113,7 @@ export class PageStep {
   async #enter(): Promise<void> {
     const [tool, tab, { workspace, sessionId }] = [this.#tool, this.#tab, this.#caller]
     workspace.part(Control).assertFree(sessionId, tab)
-    if (tab.dialog && !tool.answerDialog) throw dialogPending(tab, tab.dialog)
+    if (tab.dialog && !tool.answerDialog) throw dialogPending(workspace, tab, tab.dialog)
     if (tab.crashed && !tool.leaves) throw crashed(tab)
     if (!tool.leaves) checkTabUrl(workspace, tab)
     await workspace.part(Fence).guard(tab)
@@ -244,7 +244,11 @@ export class PageStep {
       return { parts: [...said, `${tab.id} closed.`], card: this.#card }
     if (!acted || !tab.dialog || coded.code !== 'dialog-pending') throw coded
     return {
-      parts: [...said, { page: dialogText(tab.dialog) }, 'The page opened this dialog: answer it with dialog.'],
+      parts: [
+        ...said,
+        { page: dialogText(this.#caller.workspace, tab.dialog) },
+        'The page opened this dialog: answer it with dialog.',
+      ],
       card: this.#card,
     }
   }

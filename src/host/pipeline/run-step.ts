@@ -100,7 +100,8 @@ async function follow(caller: Caller, conversation: Conversation, popups: Tab[],
   const said = popup
     ? `It opened ${open.map(({ id }) => id).join(' and ')}. ${tab.id} is the current tab now; ${from?.id ?? 'its opener'} stays open.`
     : `Back in ${tab.id}.`
-  if (tab.dialog) return [said, { page: dialogText(tab.dialog) }, 'It shows this dialog: answer it with dialog.']
+  if (tab.dialog)
+    return [said, { page: dialogText(caller.workspace, tab.dialog) }, 'It shows this dialog: answer it with dialog.']
   const seen = await newsOfCurrentPage({ observe, runStep: (step, options) => runStep(caller, step, options) }, true)
   const back = tab.closed ? returnToOpener(conversation) : undefined
   return back ? [`It opened ${tab.id}, which closed at once.`] : [said, ...seen]

@@ -118,7 +118,7 @@ export class Replay {
         row.report = result.parts.filter((part) => !result.downloads?.includes(part))
       const tab = tabs.current
       // An alert that the recording never met is the site saying no.
-      if (tab?.dialog && steps[index + 1]?.tool !== 'dialog') throw dialogPending(tab, tab.dialog)
+      if (tab?.dialog && steps[index + 1]?.tool !== 'dialog') throw dialogPending(caller.workspace, tab, tab.dialog)
       row.finished++
     }
   }

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
+import { clip } from '../../page-driver/clip.ts'
 import { paginate } from '../../page-driver/reading/pages.ts'
 import { DOWNLOAD_CURSOR } from '../files/downloads.ts'
 import { saveIn, sizeText } from '../files/saving.ts'
@@ -27,7 +28,7 @@ async function saveText({ caller: { workspace } }: PageCall, text: Text, name: s
   const paths = text.markdown ? [await saveIn(workspace, 'exports', `${stem}.md`, content)] : []
   for (const pdf of text.pdfs) paths.push(await saveIn(workspace, 'exports', `${stem}.pdf`, pdf))
   const size = `${sizeText(Buffer.byteLength(text.markdown))} of text, ${text.markdown.split('\n').length} lines`
-  const opening = text.markdown.length > PREVIEW_CHARS ? `${text.markdown.slice(0, PREVIEW_CHARS)}…` : text.markdown
+  const opening = clip(text.markdown, PREVIEW_CHARS)
   const parts = [`Saved ${size}:`, { page: [...paths, '', opening].join('\n').trim() }, ...text.notes]
   return { parts, card: { file: paths[0] } }
 }

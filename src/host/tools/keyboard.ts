@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
+import { clip } from '../../page-driver/clip.ts'
 import type { PageElement } from '../../page-driver/element.ts'
 import { parseKey, press as pressKey } from '../../page-driver/keys.ts'
 import { aimAtField, type Filled, fill } from '../../page-driver/typing.ts'
@@ -11,8 +12,7 @@ const SHOWN_VALUE = 300
 
 function holding({ facts, label }: PageElement, { holds }: Filled): string {
   if (facts.field?.secret) return label
-  const value = holds.length > SHOWN_VALUE ? `${holds.slice(0, SHOWN_VALUE).toWellFormed()}…` : holds
-  return `${label} holds ${JSON.stringify(value)}`
+  return `${label} holds ${JSON.stringify(clip(holds, SHOWN_VALUE))}`
 }
 
 function mismatch(field: PageElement, filled: Filled, text: string, submit: boolean | undefined): BrowserError {

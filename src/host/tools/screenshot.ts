@@ -41,7 +41,7 @@ export const screenshot = definePageTool({
     const name = fileName(tab.url)
     const file = await saveIn(workspace, 'shots', name, shot.png)
     const image = shot.forModel && (await model?.attachImage(shot.forModel.png, name))
-    const said = [`Saved ${shot.area.width}x${shot.area.height} px to ${file}.`, ...remarks(shot, shot.forModel)]
-    return { parts: [said.join(' ')], image, card: { file } }
+    const saved = `Saved ${shot.area.width}x${shot.area.height} px:`
+    return { parts: [saved, { page: file }, remarks(shot, shot.forModel).join(' ')], image, card: { file } }
   },
 })
