@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { cpus, loadavg, platform, totalmem } from 'node:os'
 import { chromePath } from '../tests/support/chrome.js'
+import { formatNumber } from './verdicts.mjs'
 
 const UNITS = { fps: 'fps', frames: 'frames', ms: 'ms', lateMs: 'ms', tokens: 'tok', calls: 'calls' }
 const readJson = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), 'utf8'))
-const number = (value) => value.toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 })
 const tableRow = (cells) => `| ${cells.join(' | ')} |`
 
 export function describeMachine() {
@@ -29,7 +29,7 @@ function formatCell(cell, figures) {
   if (cell.right === 0) return 'wrong'
   const shown = figures
     .filter((figure) => figure in cell)
-    .map((figure) => `${number(cell[figure])} ${UNITS[figure]}`.replace(/^1 calls/, '1 call'))
+    .map((figure) => `${formatNumber(cell[figure])} ${UNITS[figure]}`.replace(/^1 calls/, '1 call'))
   return shown.join(', ') + (cell.right < cell.runs ? ` (${cell.right} of ${cell.runs} right)` : '')
 }
 

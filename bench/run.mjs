@@ -31,8 +31,11 @@ if (options.write && (options.only || !options.peers))
 if (!existsSync(PYTHON_DOCS)) refuse(`The largest page comes from ${PYTHON_DOCS}: install Debian's python3.11-doc`)
 
 await import('../scripts/build.mjs')
+mkdirSync('.local', { recursive: true })
 const command = `npm run bench${options.wide ? ' -- --wide' : ''}`
 const report = { command, machine: describeMachine(), sections: [] }
+// Our Chrome and agent-browser's daemon would outlive an interrupted run.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(1)))
 try {
   const corpus = await startCorpus(routes)
   onCleanUp(corpus.close)
@@ -43,12 +46,11 @@ try {
     const began = performance.now()
     const section = { name, ...heading, rows: await measure(context) }
     report.sections.push(section)
+    writeFileSync(`.local/bench-${part}.json`, JSON.stringify(report, null, 2))
     console.log(`${formatSection(section)}\n`)
     for (const reason of wrongResults(section)) console.error(`wrong: ${reason}`)
     console.error(`(${name} took ${Math.round((performance.now() - began) / 1000)} s)\n`)
   }
-  mkdirSync('.local', { recursive: true })
-  writeFileSync(`.local/bench-${part}.json`, JSON.stringify(report, null, 2))
   if (options.write) writeIntoDocs(part, report)
 } finally {
   await cleanUp()

@@ -1,6 +1,9 @@
 // A verdict is { target, result, met }. Ratios are the best peer's figure over ours, so above 1 is in our favour.
 export const OURS = 'This plugin'
 
+export const formatNumber = (value) =>
+  value.toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 })
+
 export const alwaysRight = (cell) => cell?.runs > 0 && cell.right === cell.runs
 
 /** The peer with the lowest `figure` among those that were right every time. */
@@ -21,8 +24,6 @@ export function atLeast(ratio, wanted, what) {
 export const faster = (cells, wanted, among) => atLeast(ratioOf(cells, 'ms', among), wanted, 'speed')
 
 export function atMost(value, limit, unit) {
-  const result = Number.isFinite(value)
-    ? `${Number(value.toFixed(Math.abs(value) < 10 ? 1 : 0))} ${unit}`
-    : 'wrong result'
-  return { target: `at most ${limit.toLocaleString('en')}`, result, met: value <= limit }
+  const result = Number.isFinite(value) ? `${formatNumber(value)} ${unit}` : 'wrong result'
+  return { target: `at most ${formatNumber(limit)}`, result, met: value <= limit }
 }
