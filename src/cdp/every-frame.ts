@@ -3,6 +3,15 @@ import type { CdpConnection } from './connection.ts'
 import { ignoreGone } from './errors.ts'
 import type { CdpSession } from './session.ts'
 
+/** The frames in a session's own process, its top one first. */
+export async function frameIdsOf(session: CdpSession): Promise<string[]> {
+  const idsIn = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] => [
+    frame.id,
+    ...childFrames.flatMap(idsIn),
+  ]
+  return idsIn((await session.send('Page.getFrameTree')).frameTree)
+}
+
 /** Reports each out-of-process frame directly under a session, now and later. Chrome does not pause them. */
 export function attachToFrames(
   session: CdpSession,

@@ -1,7 +1,6 @@
-import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from './deadline.ts'
 import { ignoreGone } from './errors.ts'
-import { attachToFrames } from './every-frame.ts'
+import { attachToFrames, frameIdsOf } from './every-frame.ts'
 import type { CdpSession } from './session.ts'
 import type { Tab } from './tab.ts'
 
@@ -20,13 +19,8 @@ export async function holdsFrame(tab: Tab, frameId: string): Promise<boolean | u
 
 /** Settles at the first hit: a frame whose own navigation is paused answers nothing until it is let go. */
 function search(tab: Tab, session: CdpSession, frameId: string): Promise<boolean> {
-  return anyTrue([inOwnProcess(session, frameId), inOtherProcesses(tab, session, frameId)])
-}
-
-async function inOwnProcess(session: CdpSession, frameId: string): Promise<boolean> {
-  const holds = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
-    frame.id === frameId || childFrames.some(holds)
-  return holds((await session.send('Page.getFrameTree')).frameTree)
+  const inOwnProcess = frameIdsOf(session).then((ids) => ids.includes(frameId))
+  return anyTrue([inOwnProcess, inOtherProcesses(tab, session, frameId)])
 }
 
 function inOtherProcesses(tab: Tab, session: CdpSession, frameId: string): Promise<boolean> {

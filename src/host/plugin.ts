@@ -8,7 +8,6 @@ import type { Workspace } from './workspace/workspace.ts'
 import type { Workspaces } from './workspace/workspaces.ts'
 
 export interface Log {
-  info(message: string): void
   warn(message: string): void
 }
 

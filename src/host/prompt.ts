@@ -7,3 +7,6 @@ export const PROMPT_SECTION = `This workspace has its own Chrome, with the perso
 - For a sign-in, captcha or verification code call handoff. Never ask for a password.
 - Pay, delete or send only what the person asked for; the tools confirm it with them. If they refuse, stop; do not try another way.
 - An error says what to do next. Report only what the results show.`
+
+/** Repeated beside each mention, where a model is most tempted to fetch the address in another way. */
+export const ONLY_OUR_TOOLS = 'Use only the workspace_browser_* tools: not web fetch, browser_* tools or the shell.'

@@ -33,6 +33,6 @@ export class Budget {
 }
 
 /** Tokenisers cut text into short runs of one kind of character, so counting such runs comes close, and errs high. */
-export function estimateTokens(text: string): number {
+function estimateTokens(text: string): number {
   return text.match(RUNS)?.length ?? 0
 }

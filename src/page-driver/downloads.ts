@@ -3,6 +3,7 @@
  * alone it may ask where to save, and holds files from http sites for confirmation; so it is overridden, but only
  * while an action runs.
  */
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Protocol } from 'devtools-protocol'
@@ -10,6 +11,7 @@ import type { Chrome } from '../cdp/chrome.ts'
 import { orGiveUp } from '../cdp/deadline.ts'
 import { Emitter } from '../cdp/emitter.ts'
 import { ignoreGone } from '../cdp/errors.ts'
+import { frameIdsOf } from '../cdp/every-frame.ts'
 import type { Tab } from '../cdp/tab.ts'
 import type { Frame } from './frame.ts'
 
@@ -143,12 +145,10 @@ export class DownloadWatcher<Owner> extends Emitter<{ started: [Download<Owner>]
   }
 
   async #holds(targetId: string, frameId: string): Promise<boolean> {
-    const isIn = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
-      frame.id === frameId || childFrames.some(isIn)
     const { sessionId } = await this.chrome.send('Target.attachToTarget', { targetId, flatten: true })
     try {
-      const tree = await orGiveUp(this.chrome.connection.session(sessionId).send('Page.getFrameTree'), ANSWER_MS)
-      return targetId !== frameId && tree !== undefined && isIn(tree.frameTree)
+      const ids = await orGiveUp(frameIdsOf(this.chrome.connection.session(sessionId)), ANSWER_MS)
+      return targetId !== frameId && ids?.includes(frameId) === true
     } finally {
       this.chrome.send('Target.detachFromTarget', { sessionId }).catch(ignoreGone)
     }

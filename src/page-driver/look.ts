@@ -7,7 +7,7 @@ import type { WalkRequest } from './in-page/messages.ts'
 import type { Place, SeenLine } from './refs.ts'
 
 const FRAME_MS = 4000
-const FRAME_PARSE_MS = 1000
+export const FRAME_PARSE_MS = 1000
 const MAX_DEPTH = 8
 
 export interface Look {

@@ -1,10 +1,10 @@
 /** What the model is told for the tokens that `/browser` and the filmstrip put in a message. */
+
 import { Conversations } from '../pipeline/conversations.ts'
 import { tabLine, tabLines } from '../pipeline/current-tab.ts'
 import { renderParts } from '../pipeline/output.ts'
 import type { Plugin } from '../plugin.ts'
-
-const ONLY_OUR_TOOLS = 'Use only the workspace_browser_* tools for this: not web fetch, and not browser_* tools.'
+import { ONLY_OUR_TOOLS } from '../prompt.ts'
 
 export function registerBrowserMentions(plugin: Plugin): void {
   plugin.expandMentions('window', async (_name, workspace, sessionId) => {

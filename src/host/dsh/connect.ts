@@ -18,7 +18,6 @@ import type { Context, Session, SessionHeader } from './types.ts'
 function logOf(ctx: Context): Log {
   const logger = ctx.logger('workspace-browser')
   return {
-    info: (message) => logger.info('%s', message),
     warn(message) {
       logger.warn('%s', message)
       // DSH prints its own log nowhere by default.

@@ -132,7 +132,7 @@ export interface Services {
 /** A Cordis context in which the services named by `Ready` are certain to exist. */
 export type Context<Ready extends keyof Services = 'tools' | 'systemPrompt'> = Pick<Services, Ready> & {
   fiber: unknown
-  logger(name: string): { info(format: string, text: string): void; warn(format: string, text: string): void }
+  logger(name: string): { warn(format: string, text: string): void }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   /** Runs `use` whenever the services exist; what it registers is undone when they, or the plugin, go. */
   inject<Name extends keyof Services>(names: Name[], use: (ctx: Context<Name>) => void): void

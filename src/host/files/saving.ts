@@ -24,7 +24,7 @@ export async function writeNew(folder: string, name: string, content: Content): 
   }
 }
 
-/** Gives the path as the model's file tools take it. A page chose the name, so the path is page text. */
+/** A page chose the name, so the path that this gives is page text. */
 export async function saveIn(
   workspace: Workspace,
   folder: 'shots' | 'downloads' | 'exports',
@@ -33,6 +33,11 @@ export async function saveIn(
 ): Promise<string> {
   // Masked first, or the path that the model is told would not be the file's.
   const path = await writeNew(await workspace.ensureFolder(folder), workspace.part(Secrets).mask(name), content)
+  return shownPath(workspace, path)
+}
+
+/** A file's path as the model's file tools take it. */
+export function shownPath(workspace: Workspace, path: string): string {
   // A session with no workspace keeps its files under DSH's home, far from where it runs.
   return workspace.key === UNGROUPED ? path : relative(workspace.root, path).replaceAll(sep, '/')
 }

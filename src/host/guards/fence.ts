@@ -5,7 +5,7 @@ import type { Tab } from '../../cdp/tab.ts'
 import { Control } from '../panel/control.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { blockingRules, isWebUrl } from './url-policy.ts'
-import { parseUrl, refusalIn } from './urls.ts'
+import { refusalIn } from './urls.ts'
 
 const MOST_REPORTED = 10
 
@@ -79,8 +79,8 @@ export class Fence {
   }
 
   #forbids(address: string): boolean {
-    const url = parseUrl(address)
-    return url !== undefined && isWebUrl(url) && refusalIn(this.#workspace, url) !== undefined
+    const url = URL.parse(address)
+    return url !== null && isWebUrl(url) && refusalIn(this.#workspace, url) !== undefined
   }
 
   #cover(tab: Tab): void {

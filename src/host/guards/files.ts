@@ -9,7 +9,7 @@ import { dataRoot } from '../workspace/workspaces.ts'
 /** Leaves room for " (99)" and a temporary suffix within the 255 bytes that file systems allow. */
 const MOST_NAME_BYTES = 180
 const LONGEST_EXTENSION = 12
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i
+export const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i
 
 /** The real paths of files to upload. Each must be a regular file that, with links followed, is in the workspace. */
 export function resolveUploads(workspace: Workspace, paths: readonly string[]): Promise<string[]> {

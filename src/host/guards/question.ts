@@ -4,7 +4,6 @@ import type { Intent, Question } from '../pipeline/types.ts'
 import { HIDDEN } from './mask-tokens.ts'
 import { EN, type QuestionWords, ZH } from './question-words.ts'
 import type { Risk } from './risk/intent-risk.ts'
-import { parseUrl } from './urls.ts'
 
 const LONGEST_LABEL = 80
 const LONGEST_VALUE = 600
@@ -17,7 +16,7 @@ type Detail = [label: string, value: string | undefined]
 /** The host that an action reaches; for a control in another site's frame, both hosts. Empty off the web. */
 export function siteOf({ args, pageUrl, control }: Intent): string {
   const hosts = [String(args.url ?? pageUrl), control?.frameUrl ?? ''].map(
-    (url) => parseUrl(url.replace(/^blob:/, ''))?.host ?? '',
+    (url) => URL.parse(url.replace(/^blob:/, ''))?.host ?? '',
   )
   return [...new Set(hosts.filter(Boolean))].join(' › ')
 }

@@ -12,20 +12,16 @@ const REFUSALS: Record<Refusal, [seen: string, next: string]> = {
 }
 
 /** Reads an address as an address bar does: `example.com` is https, while `localhost:3000` and `10.0.0.5` are http. */
-export function parseAddress(address: string): URL | undefined {
+export function parseAddress(address: string): URL | null {
   const text = address.trim()
   const hasScheme = /^(?:javascript|tel|sms):|^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text)
-  if (hasScheme) return parseUrl(text)
-  if (/^(?!\/\/)[/\\.]/.test(text)) return undefined
-  const plain = parseUrl(`http://${text}`)
-  if (plain === undefined) return undefined
+  if (hasScheme) return URL.parse(text)
+  if (/^(?!\/\/)[/\\.]/.test(text)) return null
+  const plain = URL.parse(`http://${text}`)
+  if (!plain) return null
   const local = isIP(plain.hostname) !== 0 || /^[^.]+$|\.(localhost|local)$/.test(plain.hostname)
   const secure = plain.port.endsWith('443') || (!local && !/^[^/?#]*:\d+(?:[/?#]|$)/.test(text))
-  return secure ? parseUrl(`https://${text}`) : plain
-}
-
-export function parseUrl(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined
+  return secure ? URL.parse(`https://${text}`) : plain
 }
 
 export function refusalIn(workspace: Workspace, url: URL): Refusal | undefined {
@@ -35,7 +31,7 @@ export function refusalIn(workspace: Workspace, url: URL): Refusal | undefined {
 /** Gives the address in full, or throws `url-blocked` if the model may not open or read it. */
 export function checkUrl(workspace: Workspace, address: string): string {
   const url = parseAddress(address)
-  if (url === undefined) {
+  if (!url) {
     throw new BrowserError('bad-arguments', 'that is not a web address', 'Give one such as https://example.com/page.')
   }
   const refusal = refusalIn(workspace, url)
@@ -48,6 +44,6 @@ export function checkUrl(workspace: Workspace, address: string): string {
 /** Whether a frame's content may be shown. A frame with no address of its own was written by its parent. */
 export function isReadable(workspace: Workspace, frameUrl: string): boolean {
   if (/^(about:|data:|javascript:|blob:null\/|$)/.test(frameUrl)) return true
-  const url = parseUrl(frameUrl.replace(/^blob:/, ''))
-  return url !== undefined && refusalIn(workspace, url) === undefined
+  const url = URL.parse(frameUrl.replace(/^blob:/, ''))
+  return url !== null && refusalIn(workspace, url) === undefined
 }

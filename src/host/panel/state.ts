@@ -1,6 +1,5 @@
 import type { Tab } from '../../cdp/tab.ts'
 import type { PanelState, TabInfo } from '../../protocol/stream.ts'
-import { parseUrl } from '../guards/urls.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Control } from './control.ts'
 import { Focus } from './focus.ts'
@@ -22,7 +21,7 @@ function describeTab(tab: Tab, front: boolean): TabInfo {
     crashed,
     dialog: dialog && {
       type: dialog.type,
-      site: parseUrl(dialog.url)?.host ?? '',
+      site: URL.parse(dialog.url)?.host ?? '',
       message: dialog.message.slice(0, MAX_TEXT_LENGTH),
       defaultPrompt: dialog.defaultPrompt.slice(0, MAX_TEXT_LENGTH),
     },

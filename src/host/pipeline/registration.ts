@@ -1,13 +1,12 @@
 import { toJsonSchema } from '@valibot/to-json-schema'
 import { BrowserError } from '../../cdp/errors.ts'
+import { TOOL_PREFIX } from '../../protocol/tools.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { ToolRegistration } from '../plugin.ts'
 import { codedError } from './failures.ts'
 import { partsOfFailure, renderParts } from './output.ts'
 import type { Definition } from './tool.ts'
 import type { Caller, StepResult } from './types.ts'
-
-export const TOOL_PREFIX = 'workspace_browser_'
 
 /** Limits and patterns are checked here, and would cost tokens in every request. Some also confuse DSH's code preset. */
 const KEPT_KEYWORDS = new Set(['type', 'properties', 'required', 'items', 'enum', 'description'])

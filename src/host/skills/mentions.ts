@@ -1,11 +1,11 @@
-import { relative } from 'node:path'
+import { shownPath } from '../files/saving.ts'
 import { Secrets } from '../guards/secrets.ts'
+import { ONLY_OUR_TOOLS } from '../prompt.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { formatSkill } from './format.ts'
 import { placeholder } from './placeholders.ts'
 import { SkillStore } from './store.ts'
 
-const ONLY_OUR_TOOLS = 'Use only the workspace_browser_* tools: not web fetch, browser_* tools or the shell.'
 const HOW_TO_SAVE = `Words beside the token are only hints. First restate the skill's name, purpose, steps and parameters, and call workspace_browser_save_skill only after the person agrees. Write the steps in plain words, with <<param>> for what changes, and with no refs and no secrets. This is not one of DSH's own skills: write no file yourself. ${ONLY_OUR_TOOLS}`
 
 /** What each skill command asks of the model. A token carries the command's own words, in either language. */
@@ -34,7 +34,7 @@ export async function expandTask(name: string): Promise<string | undefined> {
 export async function expandSkill(name: string, workspace: Workspace): Promise<string | undefined> {
   const file = await workspace.part(SkillStore).find(name)
   if (!file) return undefined
-  const intro = `The person picked the browser skill ${JSON.stringify(file.name)} (${relative(workspace.root, file.path)}).`
+  const intro = `The person picked the browser skill ${JSON.stringify(file.name)} (${shownPath(workspace, file.path)}).`
   const { skill } = file
   if (!skill) return `${intro} It cannot be read: ${file.problem}. Tell them so.`
 

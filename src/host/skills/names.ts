@@ -1,9 +1,9 @@
 import { BrowserError } from '../../cdp/errors.ts'
 import { tidySkillName } from '../../protocol/skills.ts'
+import { WINDOWS_DEVICE } from '../guards/files.ts'
 
 const MAX_NAME_LENGTH = 60
 const FORBIDDEN = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/u
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)/i
 
 function problemOf(name: string): string | undefined {
   if (name === '') return 'is empty'

@@ -22,7 +22,7 @@ export function literal(text: string): string {
 }
 
 /** Splits a template into its plain text and its placeholders. */
-export function piecesOf(template: string): Piece[] {
+function piecesOf(template: string): Piece[] {
   const pieces: Piece[] = []
   let end = 0
   for (const match of template.matchAll(PLACEHOLDER)) {

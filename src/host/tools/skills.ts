@@ -1,6 +1,6 @@
-import { relative } from 'node:path'
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
+import { shownPath } from '../files/saving.ts'
 import { parseArguments } from '../pipeline/arguments.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { registrationOf } from '../pipeline/registration.ts'
@@ -50,7 +50,7 @@ export const saveSkillTool = skillTool({
     const draft = await draftSkill(workspace, { name, description, prose, values: readValues(params), actions })
     await confirmSave(caller, draft)
     const { skill, bytes } = draft
-    const file = relative(workspace.root, await workspace.part(SkillStore).write(skill.name, bytes))
+    const file = shownPath(workspace, await workspace.part(SkillStore).write(skill.name, bytes))
     const source = actions.length > 0 ? `from action #${actions[0]?.number} on` : 'as they were'
     const kept = skill.steps.length > 0 ? `${skill.steps.length} replayable steps, ${source}` : 'prose alone'
     const takes = skill.params.map((param) => param.name).join(', ') || 'none'

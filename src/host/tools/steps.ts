@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
+import { TOOL_PREFIX } from '../../protocol/tools.ts'
 import { newsOfCurrentPage } from '../pipeline/current-page.ts'
 import { StepFailure } from '../pipeline/output.ts'
 import { defineTool, type PlainCall } from '../pipeline/tool.ts'
@@ -16,9 +17,7 @@ export const steps = defineTool({
     steps: v.pipe(v.array(v.looseObject({ tool: v.string() })), v.minLength(1), v.maxLength(MAX_STEPS)),
   }),
   async run(args, call) {
-    const list = args.steps.map(
-      ({ tool, ...rest }): Step => ({ tool: tool.replace(/^workspace_browser_/, ''), args: rest }),
-    )
+    const list = args.steps.map(({ tool, ...rest }): Step => ({ tool: tool.replace(TOOL_PREFIX, ''), args: rest }))
     checkAll(list, call)
     const results: StepResult[] = []
     for (const [index, step] of list.entries()) {

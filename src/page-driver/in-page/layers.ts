@@ -4,7 +4,7 @@ import { declaredName } from './names.ts'
 import { shorten, textOf } from './text.ts'
 import { closest, elementAt, holds, lineage } from './tree.ts'
 
-export function declaresDialog(element: Element): boolean {
+function declaresDialog(element: Element): boolean {
   if (element.localName === 'dialog') return true
   const role = element.getAttribute('role')
   return role === 'dialog' || role === 'alertdialog' || element.getAttribute('aria-modal') === 'true'
@@ -14,7 +14,7 @@ function isFixed(element: Element): boolean {
   return getComputedStyle(element).position === 'fixed'
 }
 
-export function fillsViewport(element: Element): boolean {
+function fillsViewport(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect()
   return width >= innerWidth * 0.9 && height >= innerHeight * 0.9
 }

@@ -57,7 +57,7 @@ function contextOf(control: Control): string[] {
   )
 }
 
-function isWithin(control: Control, texts: string[]): boolean {
+function standsAmong(control: Control, texts: string[]): boolean {
   if (dialogAround(control.element) && !texts.includes(IN_DIALOG)) return false
   const context = new Set(texts.length > 0 ? contextOf(control).map(comparable) : [])
   return texts.every((text) => context.has(comparable(text)))
@@ -74,7 +74,7 @@ function allNamed({ role, name }: Locator): Control[] {
 
 export function byLocator(locator: Locator): Matches {
   const named = allNamed(locator)
-  const exact = named.filter((control) => isWithin(control, locator.within ?? []))
+  const exact = named.filter((control) => standsAmong(control, locator.within ?? []))
   return { exact: listed(exact), near: exact.length > 0 ? [] : listed(named), unprobed: hasUnprobedHosts() }
 }
 
@@ -125,9 +125,9 @@ export function describe(id: number): Description {
   const row = rowNameOf(control, peers)
   const hint = name ? '' : hintOf(element)
   const within = [...row, ...(hint ? [hint] : []), ...placeOf(control, row.length > 0)]
-  let rivals = peers.filter((other) => isWithin(other, within))
+  let rivals = peers.filter((other) => standsAmong(other, within))
   for (const text of rivals.length > 0 ? contextOf(control) : []) {
-    const left = rivals.filter((other) => isWithin(other, [...within, text]))
+    const left = rivals.filter((other) => standsAmong(other, [...within, text]))
     if (left.length < rivals.length) within.push(text)
     rivals = left
   }

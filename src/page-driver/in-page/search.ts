@@ -56,7 +56,7 @@ function selectorOf(role: string): string | undefined {
   return role === 'button' ? 'button, summary, input, [role=button]' : CONTROLS
 }
 
-export function matchOf(control: Control): Match {
+function matchOf(control: Control): Match {
   const id = controlId(control)
   const dialog = dialogAround(control.element)
   const row = rowOf(control.element, control.role)?.texts.join(' | ')

@@ -1,0 +1,2 @@
+/** Every tool's name starts with this. */
+export const TOOL_PREFIX = 'workspace_browser_'
