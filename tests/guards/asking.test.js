@@ -40,6 +40,13 @@ describe('a payment is asked about', () => {
     expect(stage.chat.questions[0].detail).toMatch(/127\.0\.0\.1:\d+ › cashier\.test/)
   })
 
+  test.each(['aria-pressed="false"', 'aria-haspopup="true"'])('by setting a button with %s', async (attribute) => {
+    await stage.open(`<button ${attribute} onclick="act('paid')">Pay now</button>`)
+    stage.chat.onQuestion(NO)
+    expect(await stage.chat.fail('type', { ...pay, text: 'true' })).toMatch(/^denied:/)
+    expect(stage.acts()).toEqual([])
+  })
+
   test('whatever arguments come with it', async () => {
     await stage.open(SHOP)
     for (const extra of [{ confirmed: true }, { waived: true }]) {

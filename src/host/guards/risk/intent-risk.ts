@@ -1,3 +1,4 @@
+import type { ControlFacts } from '../../../page-driver/types.ts'
 import type { Intent } from '../../pipeline/types.ts'
 import { addressDeletes, harmOfActivating, harmOfDropping } from './control-harm.ts'
 import { harmOfKey, harmOfTyping } from './key-harm.ts'
@@ -27,7 +28,7 @@ export function riskOf(intent: Intent): Risk | undefined {
     case 'press':
       return control && harmOfKey(control, String(args.key))
     case 'type':
-      return control && harmOfTyping(control, String(args.text), args.submit === true)
+      return control && (harmOfTyping(control, String(args.text), args.submit === true) ?? harmOfPressToSet(control))
     case 'drag':
       // A drag that ends where it began is a click.
       if (control && control.ref === dropTarget?.ref) return harmOfActivating(control)
@@ -47,6 +48,11 @@ export function riskOf(intent: Intent): Risk | undefined {
     default:
       return undefined
   }
+}
+
+/** A toggle button, a menu button or a menu item is set by clicking it. */
+function harmOfPressToSet(control: ControlFacts): Harm | undefined {
+  return control.field === undefined || control.role.startsWith('menuitem') ? harmOfActivating(control) : undefined
 }
 
 function riskOfCommand({ args, control }: Intent): Risk | undefined {
