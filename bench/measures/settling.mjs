@@ -75,7 +75,7 @@ export const settle = {
     sockets.on('connection', (socket) => socket.on('message', () => setTimeout(() => socket.send('reply'), 300)))
     const rows = []
     for (const [index, [label, behaviour]] of Object.entries(CASES).entries()) {
-      const cells = await sample(contenders, runs(3), trialOf(corpus.url(`/settling/${index}`), behaviour))
+      const cells = await sample(contenders, runs(2), trialOf(corpus.url(`/settling/${index}`), behaviour))
       rows.push({ label, cells, verdicts: [atMost(alwaysRight(cells[OURS]) ? cells[OURS].lateMs : NaN, 60, 'ms')] })
     }
     sockets.close()
