@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from '../deadline.ts'
 import { ignoreGone } from '../errors.ts'
+import { attachToFrames } from '../every-frame.ts'
 import { inPageScript } from '../in-page-script.ts'
 import type { CdpSession } from '../session.ts'
 import type { Tab } from '../tab.ts'
@@ -76,12 +77,14 @@ export class LinkWatch {
   async #follow(session: CdpSession): Promise<void> {
     this.#sessions.add(session)
     session.on('detached', () => this.#sessions.delete(session))
-    const children: Promise<void>[] = []
-    session.on('Target.attachedToTarget', ({ sessionId }) => {
-      children.push(this.#follow(this.#tab.chrome.connection.session(sessionId)))
+    const children = new Set<Promise<unknown>>()
+    const attached = attachToFrames(session, ({ sessionId }) => {
+      const child: Promise<unknown> = this.#follow(this.#tab.chrome.connection.session(sessionId)).then(() =>
+        children.delete(child),
+      )
+      children.add(child)
     })
-    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] }
-    await orGiveUp(session.send('Target.setAutoAttach', frames), ARM_MS).catch(ignoreGone)
+    await orGiveUp(attached, ARM_MS).catch(ignoreGone)
     await Promise.all(children)
   }
 }
