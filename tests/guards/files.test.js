@@ -3,7 +3,9 @@ import { join, posix, win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { resolveUploads, safeFileName, uniquePath } from '../../src/host/guards/files.ts'
-import { tempDir } from '../support/index.js'
+import { SettingsStore } from '../../src/host/settings/store.ts'
+import { Workspaces } from '../../src/host/workspace/workspaces.ts'
+import { onTestEnd, tempDir } from '../support/index.js'
 
 test.each([
   ['一月 报表.xlsx', '一月 报表.xlsx'],
@@ -52,4 +54,15 @@ test("DSH's home and the browser profile cannot be uploaded from a workspace tha
   }
   await expect(resolveUploads(workspace, ['reports'])).rejects.toThrow(/not a file/)
   expect(await resolveUploads(workspace, ['reports/a'])).toEqual([join(root, 'reports', 'a')])
+})
+
+test("a session with no workspace can upload its own files when DSH's home is a link", async () => {
+  const link = join(tempDir('links'), 'home')
+  symlinkSync(tempDir('home'), link, 'junction')
+  vi.stubEnv('DSH_HOME', link)
+  onTestEnd(() => vi.unstubAllEnvs())
+  const workspace = await new Workspaces(new SettingsStore(), console, {}).forDirectory(undefined)
+  const file = join(await workspace.ensureFolder('downloads'), 'a.csv')
+  writeFileSync(file, 'a,b')
+  expect(await resolveUploads(workspace, [file])).toEqual([file])
 })

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
-import { basename, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { Emitter } from '../../cdp/emitter.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { expandPath, thisSystem } from '../../cdp/launch/platform.ts'
@@ -44,8 +44,7 @@ export class Workspaces {
 
   /** `undefined` stands for the sessions that have no workspace. */
   async forDirectory(path: string | undefined): Promise<Workspace> {
-    // A root beside the profile, not above it: whatever lies in a root can be uploaded.
-    if (path === undefined) return this.#workspace(UNGROUPED, join(dataRoot(), UNGROUPED, 'files'))
+    if (path === undefined) return this.#ungrouped()
     // A directory that has been deleted keeps its browser.
     const root = (await realpath(path).catch(ignoreGone)) ?? this.#lastRoots.get(path) ?? resolve(path)
     this.#lastRoots.set(path, root)
@@ -60,10 +59,17 @@ export class Workspaces {
     await Promise.all(this.all().map((workspace) => workspace.dispose()))
   }
 
-  #workspace(key: string, root: string): Workspace {
+  /** Its root is a real path like any other, and lies beside the profile: whatever is in a root can be uploaded. */
+  async #ungrouped(): Promise<Workspace> {
+    const dshHome = await realpath(dirname(dataRoot())).catch(() => dirname(dataRoot()))
+    const home = join(dshHome, basename(dataRoot()), UNGROUPED)
+    return this.#workspace(UNGROUPED, join(home, 'files'), home)
+  }
+
+  #workspace(key: string, root: string, home = join(dataRoot(), key)): Workspace {
     const known = this.#byKey.get(key)
     if (known) return known
-    const workspace = new Workspace({ key, root, home: join(dataRoot(), key) }, this.#surroundings)
+    const workspace = new Workspace({ key, root, home }, this.#surroundings)
     this.#byKey.set(key, workspace)
     this.#events.emit('open', workspace)
     return workspace

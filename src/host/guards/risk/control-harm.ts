@@ -70,7 +70,7 @@ export function harmOfPressing(control: ControlFacts, label: string): Harm | und
 }
 
 /** For a control with no name that we can read. */
-export function harmOfIcon(control: ControlFacts): Harm | undefined {
+function harmOfIcon(control: ControlFacts): Harm | undefined {
   const { name, hint } = control
   const words = `${wordsOf(hint)} ${name}`
   if (CLEARS_A_CHOICE.test(words)) return undefined
