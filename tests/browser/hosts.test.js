@@ -49,6 +49,7 @@ test('after DSH is killed, the next one adopts the browser with its tab ids, tho
   expect(await chat.call('select_tab', { tab })).toContain(SIGNED_IN)
   expect(await statusOf(chat)).toMatchObject({ state: 'running', pid, attached: false })
   const spinning = (await chat.call('list_tabs')).match(/(t\d+) \S*\/spin/)[1]
+  chat.onQuestion(({ options }) => options[0].label)
   await chat.call('close_tab', { tab: spinning })
 })
 

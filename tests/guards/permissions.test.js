@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { onTestEnd, serve, startHeadless, tempDir } from '../support/index.js'
+import { onTestEnd, serve, sessionOn, startHeadless, tempDir } from '../support/index.js'
 import { NO, ONCE, pay, SHOP, setUpStage, WHOLE_SITE } from './stage.js'
 
 const stage = setUpStage()
@@ -16,6 +16,19 @@ describe('permissions', () => {
     stage.chat = await stage.workspace.chat({ preset: 'danger-full-access' })
     await stage.open(SHOP)
     await stage.expectGuarded('click', pay, 'paid')
+  })
+
+  test("closing the person's tab is asked about, and closing the model's is not", async () => {
+    const { chat } = stage
+    await stage.open(SHOP)
+    const url = stage.page('<textarea>A letter, half written</textarea>')
+    await (await sessionOn(chat, stage.url)).send('Target.createTarget', { url })
+    await expect.poll(() => chat.call('list_tabs')).toContain(url)
+    const [, tab] = (await chat.call('list_tabs')).match(`(t\\d+) ${url}`)
+    chat.onQuestion(NO)
+    expect(await chat.fail('close_tab', { tab })).toMatch(/^denied:/)
+    expect(await chat.call('close_tab')).toContain(url)
+    expect(chat.questions).toHaveLength(1)
   })
 
   test('read-only is asked before any action or file, but not before reading', async () => {

@@ -35,7 +35,9 @@ export async function authorize(caller: Caller, intent: Intent): Promise<{ asked
 function reasonToAsk({ workspace, readOnly, waived }: Caller, intent: Intent): Reason | undefined {
   const { confirm } = workspace.settings.get()
   if (confirm === 'never' || (waived && !readOnly)) return undefined
-  const risk = pastesClipboard(intent) ? 'paste' : riskOf(intent)
+  if (intent.closesPersonsTab) return 'persons-tab'
+  if (pastesClipboard(intent)) return 'paste'
+  const risk = riskOf(intent)
   if (risk !== undefined) return risk
   if (readOnly && (intent.effect === 'page' || intent.effect === 'file')) return 'read-only'
   return confirm === 'always' && intent.effect === 'page' ? 'always' : undefined

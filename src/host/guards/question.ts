@@ -10,7 +10,7 @@ const LONGEST_VALUE = 600
 const MOST_FIELDS = 12
 
 /** Why the person is asked. */
-export type Reason = Risk | 'paste' | 'read-only' | 'always'
+export type Reason = Risk | 'paste' | 'persons-tab' | 'read-only' | 'always'
 type Detail = [label: string, value: string | undefined]
 
 /** The host that an action reaches; for a control in another site's frame, both hosts. Empty off the web. */

@@ -81,6 +81,8 @@ export interface Intent {
   dropTarget?: ControlFacts
   /** The native dialog that is being answered. */
   dialog?: { type: string; message: string }
+  /** No model has worked in the tab, and closing it gives its page no chance to warn of unsaved work. */
+  closesPersonsTab?: boolean
 }
 
 export type { Part }

@@ -60,7 +60,10 @@ export const closeTab = defineTool({
   async run(args, call) {
     const { caller } = call
     const tab = await tabNamed(caller, args.tab)
-    await authorize(caller, { tool: 'close_tab', args, effect: 'page', pageUrl: tab.url })
+    const closesPersonsTab = !tab.driven && tab.url.startsWith('http')
+    await authorize(caller, { tool: 'close_tab', args, effect: 'page', pageUrl: tab.url, closesPersonsTab })
+    // They may have taken over while they were being asked.
+    caller.workspace.part(Control).assertFree(caller.sessionId, tab)
     await tab.close()
     const conversation = caller.workspace.part(Conversations).get(caller.sessionId)
     if (conversation.tab) return { parts: [`Closed ${tab.id}.`] }
