@@ -39,6 +39,11 @@ export class Sight {
     return snapshot
   }
 
+  /** A model that searches a new page instead of reading it is told only what its actions change there. */
+  async noteSearch(): Promise<void> {
+    if (this.#shown?.top !== (await this.#driver.top())) this.#shown = undefined
+  }
+
   async ensureBaseline(scrolled: boolean): Promise<void> {
     const top = await this.#driver.top()
     const current = this.#baseline?.top === top

@@ -281,3 +281,18 @@ test('figures keep their meaning, and cells stay under their headers', async () 
     expect(text).toContain(shown)
   expect(text).not.toMatch(/1999|Faint|Shrunk|Filtered/)
 })
+
+test('a page that was only searched is not shown whole by the next action', async () => {
+  await open('<p>Before</p>')
+  const url = page('<p>Far above</p><p>Term</p><p>Its definition</p><input aria-label="Answer">')
+  const found = await call('steps', {
+    steps: [
+      { tool: 'navigate', url },
+      { tool: 'snapshot', find: 'definition|nothing' },
+    ],
+  })
+  expect(found).toContain('Term\nIts definition')
+  const typed = await call('type', { ref: refOf(found, '"Answer"'), text: 'yes' })
+  expect(typed).toContain('= "yes"')
+  expect(found + typed).not.toContain('Far above')
+})

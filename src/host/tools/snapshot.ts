@@ -16,7 +16,10 @@ export const snapshot = definePageTool({
   async run({ find, ref, cursor }, { driver, sight, maxChars }) {
     if (cursor) return cursorSnapshot(driver, cursor, maxChars)
     const root = ref === undefined ? undefined : await placeOfRef(driver, ref)
-    if (find) return { parts: await findLines(driver, { find, skip: 0, root }, roomIn(maxChars)) }
+    if (find) {
+      await sight.noteSearch()
+      return { parts: await findLines(driver, { find, skip: 0, root }, roomIn(maxChars)) }
+    }
     if (root) return elementSnapshot(driver, root, maxChars)
     const { parts, empty } = await sight.snapshot(maxChars)
     if (!empty) return { parts }
