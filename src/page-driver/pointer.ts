@@ -8,6 +8,7 @@ import { placeOfRef } from './targets.ts'
 import type { Point } from './types.ts'
 
 const ATTEMPTS = 3
+const STILL_MS = 1500
 const DRAG_STEPS = 8
 
 export interface ClickOptions {
@@ -22,14 +23,27 @@ export interface ClickOptions {
 export async function click(action: Action, element: PageElement, options: ClickOptions = {}): Promise<void> {
   const { button, count, modifiers = [], atPoint } = options
   for (let attempt = 1; ; attempt++) {
-    const { x, y } = await element.aim({ again: attempt > 1 })
+    const { x, y } = await element.aim()
     const press = (page: Page): Promise<void> =>
       holding(page, modifiers, () => page.mouse.click(x, y, { button, clickCount: count }))
     if (await guarded(action, element, press)) return
     await placeOfRef(action.driver, element.facts.ref)
     if (attempt === ATTEMPTS || atPoint) throw missed(element)
-    await element.frame.call('nextFrame')
+    await untilStill(element)
+    // Its node may have been given another meaning meanwhile.
+    await placeOfRef(action.driver, element.facts.ref)
   }
+}
+
+/** A control that is sliding in is missed by every press until it has arrived. */
+async function untilStill(element: PageElement): Promise<void> {
+  const deadline = performance.now() + STILL_MS
+  let before: string
+  do {
+    before = JSON.stringify(element.box)
+    await element.frame.call('nextFrame')
+    await element.aim({ again: true })
+  } while (JSON.stringify(element.box) !== before && performance.now() < deadline)
 }
 
 function missed({ facts, label }: PageElement): BrowserError {

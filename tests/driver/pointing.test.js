@@ -48,7 +48,7 @@ describe('a click reaches', () => {
 
   test('a control that is still sliding in, and not its neighbour', async () => {
     const ref = refOf(await open(`<div id="drawer">${button('Go')}${button('Other', 'width:600px')}</div>`), '"Go"')
-    await read(`void drawer.animate({ translate: ['900px', '0'] }, 400)`)
+    await read(`void drawer.animate({ translate: ['900px', '0'] }, 900)`)
     await call('click', { ref })
     expect(await hits()).toEqual(['Go'])
   })
