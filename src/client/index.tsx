@@ -1,6 +1,7 @@
 import { SETTINGS_NAMESPACE } from '../protocol/settings.ts'
+import { TOOL_PREFIX } from '../protocol/tools.ts'
 import { ComposerSeat } from './capsule/ComposerSeat.tsx'
-import { TOOL_PREFIX, ToolCard } from './cards/ToolCard.tsx'
+import { ToolCard } from './cards/ToolCard.tsx'
 import { CARD_TOOLS } from './cards/words.ts'
 import { notifyInComposer, registerMentionSources } from './dsh/composer.ts'
 import { fillSlot, followServices } from './dsh/services.ts'

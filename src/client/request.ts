@@ -3,7 +3,7 @@ import type { Settings } from '../protocol/settings.ts'
 import { routeUrl } from './dsh/addresses.ts'
 import { has, t } from './words.ts'
 
-export class RequestError extends Error {
+class RequestError extends Error {
   readonly code: string
 
   constructor({ code, message }: RouteFailure['error']) {

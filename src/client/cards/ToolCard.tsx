@@ -1,11 +1,10 @@
 import { type ReactElement, useState } from 'react'
+import { TOOL_PREFIX } from '../../protocol/tools.ts'
 import { routeUrl } from '../dsh/addresses.ts'
 import type { ToolViewProps } from '../dsh/types.ts'
 import { Icon, Spinner } from '../ui/Icon.tsx'
 import { type CardTool, describeCall } from './describe.ts'
 import { useT } from './words.ts'
-
-export const TOOL_PREFIX = 'workspace_browser_'
 
 function Shot({ sessionId, file }: { sessionId: string; file: string }): ReactElement | null {
   const t = useT()
