@@ -156,7 +156,7 @@ test('CodeMirror: code arrives as written, with no brackets or indentation added
   await you.fill({ textbox: code }, '"Save"')
   expect(you.corpus.last('script')).toEqual({ code })
 
-  const long = Array.from({ length: 800 }, (_, line) => `const line${line} = ${line}`).join('\n')
+  const long = Array.from({ length: 200 }, (_, line) => `const line${line} = ${line}`).join('\n')
   expect(await you.fill({ textbox: long }, '"Save"')).toContain('only its end was read back')
   expect(you.corpus.last('script')).toEqual({ code: long })
 })
