@@ -3,8 +3,8 @@ import { win32 } from 'node:path'
 import { BrowserError, type ErrorCode } from '../errors.ts'
 import { meaningsOf, type System, usualPlaces, versionByAsking, versionOnDisk, WSL_ADVICE } from './platform.ts'
 
-/** The version that the in-page scripts are built for. */
-const OLDEST_MAJOR = 120
+/** The first with `Page.frameStartedNavigating`, without which a load that is under way goes unnoticed. */
+const OLDEST_MAJOR = 134
 /** In order of preference. Each keeps its cookies under a key of its own. */
 const BRANDS = ['Chrome', 'Chromium', 'Edge'] as const
 const SET_PATH = 'set chromePath in the plugin settings'
@@ -97,8 +97,8 @@ export function chooseInstall(found: Install[], tied: Install | undefined, syste
 export async function findInstall({ system, configured, tied, thorough }: Search): Promise<Install> {
   const typed = configured.trim() || system.env.CHROME_PATH
   const paths = typed ? [await typedExecutable(typed, system)] : await search(system, tied, thorough)
-  // Asking takes time. A browser that has run with this profile is checked once it answers.
-  const mustAsk = thorough && !paths.includes(tied?.path ?? '')
+  // Asking takes time, so it is done only to choose, or before a new browser meets an old profile.
+  const mustAsk = thorough && (tied ? !paths.includes(tied.path) : paths.length > 1)
   const found = await Promise.all(
     paths.map(async (path) => ({
       brand: brandOf(path),
