@@ -104,7 +104,7 @@ describe('among several browsers', () => {
   test('none, or none new enough, is named with the next step', () => {
     expect(() => choose([])).toThrow(/^chrome-not-installed: .*chromePath/)
     expect(() => chooseInstall([], undefined, wsl)).toThrow(/inside WSL/)
-    expect(() => choose([found(MACHINE_CHROME, '109.0.5414.120')])).toThrow(/^chrome-version-unsupported: .*109.*120/)
+    expect(() => choose([found(MACHINE_CHROME, '109.0.5414.120')])).toThrow(/^chrome-version-unsupported: .*109.*134/)
   })
 })
 

@@ -4,9 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { freePort } from '../../cdp/debug-port.ts'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import { launchFlags } from '../../cdp/launch/flags.ts'
-import { findInstall, type Install } from '../../cdp/launch/installs.ts'
-import { hasDisplay, thisSystem } from '../../cdp/launch/platform.ts'
+import { assertSupported, findInstall, type Install } from '../../cdp/launch/installs.ts'
+import { hasDisplay, thisSystem, versionByAsking } from '../../cdp/launch/platform.ts'
 import { LaunchError, spawnBrowser } from '../../cdp/launch/process.ts'
+import { loadPlaywright } from '../../page-driver/playwright.ts'
 import { SETTING_KEYS, SETTING_SPECS, type Settings } from '../../protocol/settings.ts'
 import { scratchIn } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -44,6 +45,9 @@ export async function findOrLaunch(workspace: Workspace, quiet: boolean, signal:
   } catch (error) {
     // DISPLAY can outlive its screen, as it does in a terminal multiplexer after an SSH session.
     if (error instanceof LaunchError && error.noDisplay && settings.headless === 'auto') return launch(attempt, true)
+    if (error instanceof LaunchError && !signal.aborted) {
+      assertSupported({ ...attempt.install, version: await versionByAsking(attempt.install.path, thisSystem()) })
+    }
     throw error
   }
 }
@@ -90,7 +94,8 @@ async function launch({ workspace, profile, install, quiet, signal }: Attempt, h
   await Promise.all([profile.prepare(), saveEndpoint(workspace, endpoint), sweep])
   try {
     const spawned = await spawnBrowser(install.path, flags, join(workspace.paths.home, 'chrome.log'), system)
-    // Loaded now, while the browser starts, rather than after.
+    // Loading blocks this process, so it is done while the browser starts: not before, and not after.
+    if (quiet) loadPlaywright().catch(ignoreGone)
     const [answer] = await Promise.all([spawned.ready(port, signal), import('ws')])
     return { ...answer, headless: headless || answer.headless, owned: true, endpoint, launchedAs: spawned.pid }
   } catch (error) {

@@ -1,10 +1,9 @@
 /** Which tab a step runs in. When that is in doubt the step is refused: the same name on another page is a wrong click. */
 
 import { unlessAborted } from '../../cdp/deadline.ts'
-import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
+import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import { clip } from '../../page-driver/clip.ts'
-import { loadPlaywright } from '../../page-driver/playwright.ts'
 import { checkUrl, isReadable } from '../guards/urls.ts'
 import { Control } from '../panel/control.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -31,7 +30,6 @@ export async function tabFor(
   if (opens) {
     const current = opens === 'if-none' ? conversation.tab : undefined
     if (current) return { tab: current }
-    loadPlaywright().catch(ignoreGone)
     const chrome = await unlessAborted(workspace.browser.start('model'), signal)
     const tab = await chrome.openTab()
     conversation.select(tab)
