@@ -3,9 +3,11 @@ import { hidesItself, isInline, NEVER_SHOWN, showsText } from './visibility.ts'
 
 /** Control, zero-width and direction characters, icon fonts' private glyphs, and the invisible "tag" alphabet. */
 const UNSEEN = /(?![\t\n\r\u200d])[\p{Cc}\p{Cf}\p{Co}]/gu
-const PLAIN = /^[ -~]*$/
+const PLAIN = /^[ -~\t\n\r]*$/
+const BLANK = /^[ \t\n\r]+$/
 
 export function squeeze(text: string): string {
+  if (BLANK.test(text)) return ' '
   return (PLAIN.test(text) ? text : text.replace(UNSEEN, '')).replace(/\s+/g, ' ')
 }
 
@@ -32,6 +34,7 @@ export function hasWords(text: string): boolean {
 
 /** For comparing names as people write them: "删 除" is "删除", and "Email *:" is "email". */
 export function comparable(name: string): string {
+  if (/^\w+( \w+)*$/.test(name)) return name.toLowerCase()
   const folded = name.normalize('NFKC').toLowerCase()
   const spaced = folded.replace(/(?<=[^\p{ASCII}])\s+|\s+(?=[^\p{ASCII}])/gu, '').replace(/\s+/g, ' ')
   return spaced.replace(/^[\s*]+|[\s*:]+$/g, '') || spaced.trim()
