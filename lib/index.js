@@ -7476,7 +7476,7 @@ function atStep(index, error, parts) {
   return new StepFailure(error, parts, `step ${index + 1}: ${error.seen}`);
 }
 async function whatRan(results, error, call) {
-  if (results.length === 0) return ["No step ran."];
+  if (results.length === 0) return ["No step ran before it."];
   const ran = [`${results.length} ran before it, and the rest did not:`, ...results.flatMap(({ parts }) => parts)];
   if (error instanceof StepFailure || !PAGE_STILL_READS.test(error.code)) return ran;
   return [...ran, ...await newsOfCurrentPage(call)];
@@ -8850,6 +8850,7 @@ var Action = class {
   #frames = /* @__PURE__ */ new Set();
   #cleanUps = [];
   #unsettled = false;
+  #watched = false;
   constructor(driver, sight, signal) {
     this.driver = driver;
     this.sight = sight;
@@ -8865,6 +8866,7 @@ var Action = class {
   }
   /** Notes how the page stands and starts to follow what happens in it. Call before the first input to an element. */
   async watch(element) {
+    this.#watched = true;
     const top = await this.driver.top();
     const frames = [top, ...element ? [element.frame] : []].filter((frame) => !this.#frames.has(frame));
     if (this.#frames.size === 0) this.#holdBackFileChooser();
@@ -8898,6 +8900,7 @@ var Action = class {
   /** Waits for the effects of the input since the last call, if there was any; with `fresh`, for all that the page does. */
   async settle(options = {}) {
     if (!this.#unsettled && !options.fresh) return;
+    this.#watched = true;
     const { signal, commits, logNumber } = this;
     const { token } = this.#tracking;
     const now = await settle(this.driver, { token, signal, commits, logNumber, frames: [...this.#frames], ...options });
@@ -8922,6 +8925,7 @@ var Action = class {
       return;
     }
     this.#tracking.remove();
+    if (!this.#watched) return;
     const top = this.driver.knownTop;
     for (const frame of /* @__PURE__ */ new Set([...this.#frames, ...top ? [top] : []]))
       frame.call("endAction", this.started).catch(ignoreGone);
@@ -11063,6 +11067,7 @@ function encodeFrame({ jpeg, ...header }) {
 
 // src/host/panel/frame-outbox.ts
 var MAX_UNACKNOWLEDGED = 3;
+var CATCH_UP_MS = 200;
 var STALLED_MS = 3e4;
 var FOCUS = "focus";
 var FrameOutbox = class {
@@ -11102,14 +11107,14 @@ var FrameOutbox = class {
       this.#recipient.send(encodeFrame({ kind, tab, width, height, jpeg: Buffer.from(base64, "base64") }));
     }
   }
-  /** Turns follow a fixed beat, with one in hand, so that late timers and uneven frames do not lower the rate. */
+  /** Turns follow a fixed beat, with a few in hand, so that late timers and uneven frames do not lower the rate. */
   #takeFocusTurn() {
     const now = performance.now();
     if (now < this.#focusDueAt) {
       this.#timer = setTimeout(() => this.#flush(), this.#focusDueAt - now);
       return false;
     }
-    this.#focusDueAt = Math.max(this.#focusDueAt + 1e3 / this.#recipient.framesPerSecond(), now);
+    this.#focusDueAt = Math.max(this.#focusDueAt + 1e3 / this.#recipient.framesPerSecond(), now - CATCH_UP_MS);
     return true;
   }
 };

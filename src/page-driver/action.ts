@@ -31,6 +31,7 @@ export class Action {
   readonly #frames = new Set<Frame>()
   readonly #cleanUps: (() => void)[] = []
   #unsettled = false
+  #watched = false
 
   constructor(driver: PageDriver, sight: Sight, signal: AbortSignal) {
     this.driver = driver
@@ -48,6 +49,7 @@ export class Action {
 
   /** Notes how the page stands and starts to follow what happens in it. Call before the first input to an element. */
   async watch(element?: { frame: Frame; scrolledTo?: boolean }): Promise<void> {
+    this.#watched = true
     const top = await this.driver.top()
     const frames = [top, ...(element ? [element.frame] : [])].filter((frame) => !this.#frames.has(frame))
     if (this.#frames.size === 0) this.#holdBackFileChooser()
@@ -86,6 +88,7 @@ export class Action {
   /** Waits for the effects of the input since the last call, if there was any; with `fresh`, for all that the page does. */
   async settle(options: Partial<Pick<SettleOptions, 'fresh' | 'wide' | 'typed' | 'logNumber'>> = {}): Promise<void> {
     if (!this.#unsettled && !options.fresh) return
+    this.#watched = true
     const { signal, commits, logNumber } = this
     const { token } = this.#tracking
     const now = await settle(this.driver, { token, signal, commits, logNumber, frames: [...this.#frames], ...options })
@@ -112,6 +115,7 @@ export class Action {
       return
     }
     this.#tracking.remove()
+    if (!this.#watched) return
     const top = this.driver.knownTop
     for (const frame of new Set([...this.#frames, ...(top ? [top] : [])]))
       frame.call('endAction', this.started).catch(ignoreGone)

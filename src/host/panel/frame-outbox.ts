@@ -3,6 +3,7 @@ import { encodeFrame, type FrameHeader } from '../../protocol/frames.ts'
 
 /** Enough to cover the round trip of an acknowledgement, and too few to be a backlog. */
 const MAX_UNACKNOWLEDGED = 3
+const CATCH_UP_MS = 200
 const STALLED_MS = 30_000
 const FOCUS = 'focus'
 
@@ -59,14 +60,14 @@ export class FrameOutbox {
     }
   }
 
-  /** Turns follow a fixed beat, with one in hand, so that late timers and uneven frames do not lower the rate. */
+  /** Turns follow a fixed beat, with a few in hand, so that late timers and uneven frames do not lower the rate. */
   #takeFocusTurn(): boolean {
     const now = performance.now()
     if (now < this.#focusDueAt) {
       this.#timer = setTimeout(() => this.#flush(), this.#focusDueAt - now)
       return false
     }
-    this.#focusDueAt = Math.max(this.#focusDueAt + 1000 / this.#recipient.framesPerSecond(), now)
+    this.#focusDueAt = Math.max(this.#focusDueAt + 1000 / this.#recipient.framesPerSecond(), now - CATCH_UP_MS)
     return true
   }
 }

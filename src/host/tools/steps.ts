@@ -49,7 +49,7 @@ function atStep(index: number, error: BrowserError, parts: Part[]): BrowserError
 }
 
 async function whatRan(results: StepResult[], error: BrowserError, call: PlainCall): Promise<Part[]> {
-  if (results.length === 0) return ['No step ran.']
+  if (results.length === 0) return ['No step ran before it.']
   const ran = [`${results.length} ran before it, and the rest did not:`, ...results.flatMap(({ parts }) => parts)]
   if (error instanceof StepFailure || !PAGE_STILL_READS.test(error.code)) return ran
   return [...ran, ...(await newsOfCurrentPage(call))]

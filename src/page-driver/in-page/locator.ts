@@ -9,7 +9,7 @@ import { type Cell, rowCellsOf } from './row-cells.ts'
 import { allControls, listed, namesakes, plainTexts } from './search.ts'
 import { sectionOf } from './surroundings.ts'
 import { clean, comparable } from './text.ts'
-import { hasUnprobedHosts, rootOf } from './tree.ts'
+import { enterAllRoots, hasUnprobedHosts, rootOf } from './tree.ts'
 
 /** Among a locator's texts, it says that the control is in a dialog. The page's "Save" is never the dialog's. */
 const IN_DIALOG = 'dialog'
@@ -63,13 +63,14 @@ function standsAmong(control: Control, texts: string[]): boolean {
   return texts.every((text) => context.has(comparable(text)))
 }
 
-/** A whole walk, since it alone finds plain text, and shadow roots that nothing has entered yet. */
-function allNamed({ role, name }: Locator): Control[] {
-  const wanted = comparable(name)
+function allNamed(locator: Locator): Control[] {
+  if (locator.role !== 'text') {
+    enterAllRoots()
+    return namesakes(locator)
+  }
   const texts = new Set<Element>()
-  const controls = allControls(role === 'text' ? (element) => texts.add(element) : undefined)
-  if (role === 'text') return plainTexts(texts, wanted)
-  return controls.filter((control) => control.role === role && comparable(control.name) === wanted)
+  allControls((element) => texts.add(element))
+  return plainTexts(texts, comparable(locator.name))
 }
 
 export function byLocator(locator: Locator): Matches {

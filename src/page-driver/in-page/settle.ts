@@ -1,4 +1,5 @@
 /** Waits until the work that an action started in this document is done. */
+import { skipAnimations } from './animations.ts'
 import { currentEffects, type Effects, noteFlashes, pastFlashes, showsLoading, watchEffects } from './effects.ts'
 import type { SettleReport, SettleRequest, TrackerReport } from './messages.ts'
 import { acceptPlaces } from './registry.ts'
@@ -15,10 +16,7 @@ const BLANK_MS = 1500
 const UNEXPLAINED_LOADING_MS = 1000
 const LOOP_MS = 800
 const LOOP_IDLE_MS = 60
-const ANIMATION_MS = 1000
 const FRAME_MS = 60
-/** A change of colour or shadow hides nothing. */
-const MOVES = /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|clip|grid/i
 const IDLE: TrackerReport = { requests: [], timers: [], hops: 0, loops: 0, judged: [] }
 
 /** The tracker lives in the page's own world, and an event is the only way to it that leaves no global behind. */
@@ -120,12 +118,13 @@ class Judge {
   }
 
   #afterInput({ requests, timers, hops, loops }: TrackerReport, now: number): string | undefined {
+    const skipped = skipAnimations(this.#effects.since)
     if (requests[0]) return requests[0]
     if (hops > 0 || this.#awaitsTimer(timers, TIMER_MS)) return 'a script is still at work'
     // A loop is followed while it changes the page, and for a while before its first change.
     const idleMs = this.#effects.mutations === 0 ? LOOP_MS / 2 : LOOP_IDLE_MS
     if (loops > 0 && now - this.#start < LOOP_MS && now - this.#lastMutation.at < idleMs) return 'it is animating'
-    return this.#scrolling(now) || this.#animating() ? 'it is animating' : undefined
+    return this.#scrolling(now) || skipped ? 'it is animating' : undefined
   }
 
   #afterLoad({ requests, timers, hops }: TrackerReport, now: number): string | undefined {
@@ -161,20 +160,6 @@ class Judge {
     const smooth = location.hash !== hash && getComputedStyle(document.documentElement).scrollBehavior === 'smooth'
     return (smooth || scrolls > 1) && now - this.#lastScroll.at < 50 && now - this.#start < 1500
   }
-
-  #animating(): boolean {
-    return document.getAnimations().some((animation) => {
-      const { effect, startTime, playState } = animation
-      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false
-      if (startTime !== null && Number(startTime) < this.#effects.since - 20) return false
-      if (Number(effect.getComputedTiming().endTime) > ANIMATION_MS || !effect.target) return false
-      if (animation instanceof CSSTransition && /width|height/.test(animation.transitionProperty)) return true
-      return (
-        matters(effect.target) &&
-        effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property)))
-      )
-    })
-  }
 }
 
 /** An app may be starting in ways that cannot be followed. A page with no script will never show more. */
@@ -182,9 +167,4 @@ function isBlank(): boolean {
   const { body, scripts } = document
   if (!body || scripts.length === 0 || body.getElementsByTagName('*')[50] || body.innerText.trim() !== '') return false
   return ![...body.querySelectorAll('*')].some((element) => element.getBoundingClientRect().height > 1)
-}
-
-/** A ripple or a spinning arrow holds nothing to read, and is too small to cover anything. */
-function matters(element: Element): boolean {
-  return element.textContent.trim() !== '' || element.getBoundingClientRect().width > innerWidth / 2
 }

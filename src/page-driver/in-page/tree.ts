@@ -44,6 +44,23 @@ export function knownRoots(): (Document | ShadowRoot)[] {
   return [document, ...enteredRoots]
 }
 
+/** Finds the shadow roots that no walk has entered, for a search that makes no walk. */
+export function enterAllRoots(root: Document | ShadowRoot = document): void {
+  for (const element of root.querySelectorAll('*')) {
+    const shadow = shadowOf(element)
+    if (shadow) {
+      enteredRoots.add(shadow)
+      enterAllRoots(shadow)
+    } else if (mayHostRoot(builtIn(element, 'localName'))) noteLikelyHost(element)
+  }
+}
+
+const PLAIN_HOSTS = new Set(['div', 'span', 'section', 'p', 'article', 'aside'])
+
+export function mayHostRoot(tag: string): boolean {
+  return tag.includes('-') || PLAIN_HOSTS.has(tag)
+}
+
 export function addClosedRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) closedRoots.set(root.host, root)
 }

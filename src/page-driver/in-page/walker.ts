@@ -12,7 +12,7 @@ import { CONTROLS, headingLevel, isCell, isField, isRow, roleOf } from './roles.
 import { isSecret } from './secrets.ts'
 import { placesBefore } from './spans.ts'
 import { comparable, squeeze, textOf } from './text.ts'
-import { builtIn, forEachChild, isElement, isPageRoot, noteLikelyHost } from './tree.ts'
+import { builtIn, forEachChild, isElement, isPageRoot, mayHostRoot, noteLikelyHost } from './tree.ts'
 import {
   drawnTwin,
   hidesItself,
@@ -37,8 +37,6 @@ interface Scope extends Surroundings {
   /** The innermost control around this element. */
   control?: Control
 }
-
-const PLAIN_HOSTS = new Set(['div', 'span', 'section', 'p', 'article', 'aside'])
 
 export class Walker {
   readonly writer = new LineWriter()
@@ -74,7 +72,7 @@ export class Walker {
       return
     }
     if (outer.clip && isCutOff(element, style, outer.clip)) return
-    if (tag.includes('-') || PLAIN_HOSTS.has(tag)) noteLikelyHost(element)
+    if (mayHostRoot(tag)) noteLikelyHost(element)
     const flows = display === 'inline' || display === 'contents' || (tag !== 'td' && isPartOfPrice(element))
     const block = tag === 'br' || !(flows || isInline(display))
     if (block) this.writer.break()
