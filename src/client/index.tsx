@@ -19,6 +19,9 @@ const ID = 'workspace-browser'
 /** The one service that every DSH has. */
 export const inject = ['slots']
 
+/** When the card is missing, this line tells whether the page or the host is at fault. */
+const logSettingsCard = (): void => console.info(`[${ID}] settings card registered`)
+
 export function apply(context: Context): void {
   context.effect(addStyles)
   followServices(context)
@@ -28,8 +31,8 @@ export function apply(context: Context): void {
   fillSlot(context, { name: 'shell.overlay', id: ID }, Dock)
   for (const tool of CARD_TOOLS) fillSlot(context, { name: 'tool.call.toolview', key: TOOL_PREFIX + tool }, ToolCard)
   // A host has one of these two slots: the first up to 0.1.5, the second after it.
-  fillSlot(context, { name: 'settings.plugin.item', key: SETTINGS_NAMESPACE }, SettingsCard)
-  fillSlot(context, { name: 'plugins.bundle.config', key: 'dsh-workspace-browser' }, SettingsForm)
+  fillSlot(context, { name: 'settings.plugin.item', key: SETTINGS_NAMESPACE }, SettingsCard, logSettingsCard)
+  fillSlot(context, { name: 'plugins.bundle.config', key: 'dsh-workspace-browser' }, SettingsForm, logSettingsCard)
   // DSH shows no command result in a conversation that has no messages yet.
   context.on('command/executed', (sessionId, name, { kind, text }) => {
     if (name === 'browser' && kind === 'error' && text) notifyInComposer(sessionId, text)

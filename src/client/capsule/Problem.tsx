@@ -24,6 +24,8 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
   const adviceKey = `${titleKey}.advice`
   // The host's message is English: what was seen, then what to do. Where we have our own advice, it replaces the second.
   const message = problem.message.replace(`${problem.code}: `, '')
+  // The message names the ones that are too old, and choosing one would not help.
+  const candidates = problem.code === 'chrome-version-unsupported' ? [] : problem.candidates
 
   const check = (first?: Promise<unknown>): void => {
     setChecking(true)
@@ -45,7 +47,7 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
         {has(adviceKey) && <p>{t(adviceKey)}</p>}
         <p className="wb-hint">{has(adviceKey) ? message.replace(/\. [A-Z].*/s, '.') : message}</p>
       </div>
-      {problem.candidates.map((candidate) => (
+      {candidates.map((candidate) => (
         <button key={candidate.path} type="button" className="wb-candidate" onClick={() => choose(candidate.path)}>
           {candidate.brand} {candidate.version}
           <span className="wb-hint">{candidate.path}</span>

@@ -34,6 +34,11 @@ export function fillSlot<Props>(
   { slots }: Context,
   entry: Parameters<Context['slots']['register']>[0],
   component: ComponentType<Props>,
+  onFilled?: () => void,
 ): void {
-  slots.inject(entry.name, () => slots.register(entry, component as ComponentType<never>))
+  slots.inject(entry.name, () => {
+    const dispose = slots.register(entry, component as ComponentType<never>)
+    onFilled?.()
+    return dispose
+  })
 }

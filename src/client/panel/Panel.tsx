@@ -45,27 +45,30 @@ export function Panel({ sessionId, visible, onClose }: PanelProps): ReactElement
   const closeButton = onClose && !enlarged && <IconButton icon="close" label={t('closePanel')} onClick={onClose} />
   const panel = (
     <section className="wb-root wb-panel" aria-label={t('name')} data-enlarged={enlarged}>
-      {isRunning(state) ? (
-        <BrowserView
-          connection={connection}
-          state={state}
-          watching={visible && pageVisible && link === 'open'}
-          enlarged={enlarged}
-        >
-          <IconButton
-            icon={enlarged ? 'shrink' : 'enlarge'}
-            label={t(enlarged ? 'shrink' : 'enlarge')}
-            onClick={() => setWantsLarge(!enlarged)}
-          />
-          {closeButton}
-        </BrowserView>
-      ) : (
-        <Idle sessionId={sessionId} state={state}>
-          {closeButton}
-        </Idle>
-      )}
+      {/* A question lies over this part alone, so that a running skill can still be stopped. */}
+      <div className="wb-browser">
+        {isRunning(state) ? (
+          <BrowserView
+            connection={connection}
+            state={state}
+            watching={visible && pageVisible && link === 'open'}
+            enlarged={enlarged}
+          >
+            <IconButton
+              icon={enlarged ? 'shrink' : 'enlarge'}
+              label={t(enlarged ? 'shrink' : 'enlarge')}
+              onClick={() => setWantsLarge(!enlarged)}
+            />
+            {closeButton}
+          </BrowserView>
+        ) : (
+          <Idle sessionId={sessionId} state={state}>
+            {closeButton}
+          </Idle>
+        )}
+        {state && <Questions connection={connection} questions={state.questions} />}
+      </div>
       {!enlarged && <SkillsSection key={sessionId} sessionId={sessionId} />}
-      {state && <Questions connection={connection} questions={state.questions} />}
       <div className="wb-toasts" role="status">
         {link === 'lost' && (
           <p className="wb-row">

@@ -73,7 +73,8 @@ export const { t, useT, has } = defineDictionary(
     instanceOnDshExit: 'DSH 退出时',
     'instanceOnDshExit.hint': '只影响由本插件启动的浏览器。',
     confirm: '操作前询问',
-    'confirm.hint': '有风险的操作指付款、删除、发送、发布和上传。',
+    'confirm.hint':
+      '有风险的操作指付款、删除、发送、发布、上传、粘贴你的剪贴板内容、关闭你自己的标签页、接受确认对话框和保存技能。',
     allowedDomains: '允许的域名',
     'allowedDomains.hint': '每行一个。填写后，模型只能访问这些网站。',
     blockedDomains: '禁止的域名',
@@ -160,7 +161,8 @@ export const { t, useT, has } = defineDictionary(
     instanceOnDshExit: 'When DSH exits',
     'instanceOnDshExit.hint': 'Applies only to a browser that this plugin started.',
     confirm: 'Ask before acting',
-    'confirm.hint': 'Risky means paying, deleting, sending, publishing and uploading.',
+    'confirm.hint':
+      'Risky means paying, deleting, sending, publishing, uploading, pasting from your clipboard, closing a tab of yours, accepting a confirm dialog and saving a skill.',
     allowedDomains: 'Allowed domains',
     'allowedDomains.hint': 'One on each line. If any are listed, the model can visit only those.',
     blockedDomains: 'Blocked domains',
