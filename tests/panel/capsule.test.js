@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { SETTING_KEYS } from '../../src/protocol/settings.ts'
+import { fakeBrowser, onWindows, strangersBrowser } from '../browser/helpers.js'
 import { chromePath, openUi, serve, sessionOn, startDsh, tabsOf } from '../support/index.js'
 import { buttonOf, capsuleOf, chooseInCapsule, colourOf, panelOf, pictureColour, visit } from './support.js'
 
@@ -11,6 +12,7 @@ let workspace
 let chat
 let ui
 
+const logged = []
 const status = () => dsh.route(chat, 'GET /status')
 const settings = () => dsh.route(chat, 'GET /settings')
 const capsuleLabel = () => capsuleOf(ui).getAttribute('aria-label')
@@ -30,6 +32,7 @@ beforeAll(async () => {
   workspace = await dsh.workspace()
   chat = await workspace.chat()
   ui = await openUi(dsh, { permissions: ['clipboard-read', 'clipboard-write'] })
+  ui.on('console', (message) => logged.push(message.text()))
   await ui.addInitScript(() => {
     window.streams = []
     window.WebSocket = class extends WebSocket {
@@ -189,14 +192,50 @@ describe('the panel', () => {
   })
 })
 
+describe('another browser', () => {
+  test('one that the plugin did not start is disconnected, and stays open', async () => {
+    const [stranger] = await Promise.all([strangersBrowser(), dsh.route(chat, 'POST /stop')])
+    await dsh.setSettings({ debugPort: stranger.port })
+    await chooseInCapsule(ui, 'Start')
+    await expect.poll(() => capsuleOf(ui).textContent()).toBe(`Running${stranger.port}`)
+    await chooseInCapsule(ui, 'Disconnect')
+    await buttonOf(ui.getByRole('dialog', { name: 'Disconnect from the browser?' }), 'Disconnect').click()
+    await expect.poll(capsuleLabel).toContain('Stopped')
+    expect(await stranger.tabs()).toHaveLength(1)
+    await dsh.setSettings({ debugPort: 0 })
+  })
+
+  test.skipIf(onWindows)('one that is too old is named, and can be replaced', async () => {
+    await dsh.setSettings({ chromePath: fakeBrowser('echo Chromium 96.0.4664.45') })
+    await chooseInCapsule(ui, 'Start')
+    await expect.poll(capsuleLabel).toContain('Failed')
+    await capsuleOf(ui).click()
+    const problem = ui.getByRole('dialog').getByRole('alert')
+    expect(await problem.textContent()).toMatch(/This Chrome is too old.*96\.0\.4664\.45.*version \d+ or later/)
+    expect(await problem.locator('a, button').allTextContents()).toEqual(['Download', 'Choose a path', 'Check again'])
+    await buttonOf(problem, 'Choose a path').click()
+    await problem.getByRole('textbox').fill(chromePath())
+    await ui.keyboard.press('Enter')
+    await expect.poll(async () => (await settings()).chromePath).toBe(chromePath())
+    await ui.getByRole('menuitem', { name: /^(Retry|Start)$/ }).click()
+    await ui.locator('.wb-surface').waitFor()
+  })
+})
+
 describe('the settings card', () => {
   const field = (key) => ui.locator(`.wb-card [name=${key}]`)
+
+  beforeAll(async () => {
+    await dsh.setSettings({ chromePath: chromePath() })
+    await dsh.route(chat, 'POST /launch')
+  })
 
   test('has every key, refuses bad values and saves good ones', async () => {
     await buttonOf(ui, 'Settings').click()
     await ui.getByText('Plugins', { exact: true }).click()
     await ui.locator('.wb-card-head').click()
     await field('debugPort').waitFor()
+    expect(logged).toContain('[workspace-browser] settings card registered')
     expect(await ui.locator('.wb-card [name]').evaluateAll((all) => all.map(({ name }) => name))).toEqual(SETTING_KEYS)
     const save = buttonOf(ui.locator('.wb-card'), 'Save')
 

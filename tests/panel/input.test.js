@@ -19,8 +19,15 @@ let site
 let chat
 let ui
 
-const open = (html) => visit(ui, chat, site.page(BIG + html))
+const openPanelAt = (deviceScaleFactor) =>
+  openPanel(dsh, chat, { deviceScaleFactor, permissions: ['clipboard-read', 'clipboard-write'] })
 const valueIn = (tab, selector) => () => tab.evaluate(`document.querySelector('${selector}').value`)
+
+/** Shows a page in the panel that the last test left open, or in a new one for a test run alone. */
+async function open(html) {
+  ui ??= await openPanelAt(1)
+  return visit(ui, chat, site.page(BIG + html))
+}
 
 /** Types as a Chinese input method does: pinyin is composed, then replaced by the characters. */
 async function compose(page, pinyin, characters) {
@@ -45,7 +52,7 @@ test.each([2, 1])(
   'a person signs in and orders in Chinese through the picture alone, at density %i',
   async (density) => {
     await ui?.close()
-    ui = await openPanel(dsh, chat, { deviceScaleFactor: density, permissions: ['clipboard-read', 'clipboard-write'] })
+    ui = await openPanelAt(density)
     const demo = await startDemo()
     const login = demo.url('/login?next=/orders/new')
     const tab = await visit(ui, chat, login)
@@ -171,6 +178,26 @@ describe('the keyboard', () => {
     await expect.poll(clipboard).toBe('x')
   })
 
+  test('F5 reloads the page in the picture', async () => {
+    const tab = await open('<body bgcolor="red">')
+    await tab.evaluate('document.body.bgColor = "blue"')
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+    await ui.locator('.wb-surface').click()
+    await ui.keyboard.press('F5')
+    await expect.poll(() => pictureColour(ui)).toBe('red')
+  })
+
+  test.skipIf(process.platform === 'darwin')('Alt+Left goes back, and Alt+Right forward', async () => {
+    await open('<body bgcolor="red">')
+    await open('<body bgcolor="blue">')
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+    await ui.locator('.wb-surface').click()
+    await ui.keyboard.press('Alt+ArrowLeft')
+    await expect.poll(() => pictureColour(ui)).toBe('red')
+    await ui.keyboard.press('Alt+ArrowRight')
+    await expect.poll(() => pictureColour(ui)).toBe('blue')
+  })
+
   test('refuses a paste past the limit, and F6 leaves the picture', async () => {
     const tab = await open('<textarea></textarea>')
     await clickInPicture(ui, tab, 'textarea')
@@ -201,6 +228,33 @@ describe('what Chrome leaves out of the picture', () => {
     await ui.keyboard.press('Space')
     await ui.getByRole('option', { name: 'Four' }).click()
     await expect.poll(() => tab.evaluate('got')).toEqual(['ready', '3', '4'])
+  })
+
+  test('a long list is filtered, and gives the page the option that was chosen', async () => {
+    const options = Array.from({ length: 30 }, (_, index) => `<option value="${index}">City ${index}`)
+    const tab = await open(`<select>${options.join('')}</select>`)
+    const listed = () => ui.getByRole('option').allTextContents()
+    await clickInPicture(ui, tab, 'select')
+    await ui.getByRole('textbox', { name: 'Filter' }).fill('Town')
+    await ui.getByText('No options').waitFor()
+    await ui.getByRole('textbox', { name: 'Filter' }).fill('city 27')
+    await expect.poll(listed).toEqual(['City 27'])
+    await ui.keyboard.press('ArrowDown')
+    await ui.keyboard.press('Enter')
+    await expect.poll(valueIn(tab, 'select')).toBe('27')
+  })
+
+  test.each([
+    ['time', '08:00', '17:45'],
+    ['color', '#ff0000', '#12ab34'],
+  ])('a %s field is set in the panel', async (type, before, after) => {
+    const tab = await open(`<input type="${type}" value="${before}" onchange="changed = value">`)
+    await clickInPicture(ui, tab, 'input')
+    const field = ui.getByLabel('Value', { exact: true })
+    expect([await field.getAttribute('type'), await field.inputValue()]).toEqual([type, before])
+    await field.fill(after)
+    await buttonOf(ui, 'OK').click()
+    await expect.poll(() => tab.evaluate('window.changed')).toBe(after)
   })
 
   test('dialogs are answered in the panel', async () => {

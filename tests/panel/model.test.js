@@ -1,9 +1,11 @@
 import { beforeAll, expect, test } from 'vitest'
+import { replaying, writeSkill } from '../skills/support.js'
 import { openUi, refOf, serve, startDemo, startDsh } from '../support/index.js'
 import {
   buttonOf,
   capsuleOf,
   centreInPicture,
+  chooseInCapsule,
   clickInPicture,
   openPanel,
   openStream,
@@ -91,6 +93,36 @@ test('the picture takes input only after "Take over" while the model works, and 
   await ui.locator('.wb-control[data-who=nobody]').waitFor()
   await clickInPicture(ui, tab, 'button')
   await expect.poll(() => tab.evaluate('clicks')).toBe(3)
+})
+
+test('the capsule hands the browser back while the panel is closed', async () => {
+  const tab = await navigate(COUNTER)
+  await buttonOf(ui, 'Take over').click()
+  await buttonOf(ui, 'Hand back').waitFor()
+  await buttonOf(ui, 'Close the view').click()
+  expect(await chat.fail('click', { name: 'Count' })).toMatch(/^user-in-control:/)
+  await chooseInCapsule(ui, 'Hand back')
+  await capsuleOf(ui).and(ui.getByLabel('You have control')).waitFor({ state: 'detached' })
+  await chat.call('click', { name: 'Count' })
+  expect(await tab.evaluate('clicks')).toBe(1)
+  await chat.finish()
+  await chooseInCapsule(ui, 'Open the view')
+})
+
+test('a skill can be stopped while its question is open', async () => {
+  const url = site.page('<button onclick="deleted = true">Delete account</button>')
+  writeSkill(workspace, 'risky', replaying(`- navigate: ${url}\n- click: button "Delete account"`))
+  await buttonOf(panelOf(ui), 'risky').click({ button: 'right' })
+  await ui.getByRole('menuitem', { name: 'Run…' }).click()
+  await buttonOf(ui.locator('.wb-modal'), 'Run').click()
+  const question = panelOf(ui).getByRole('alertdialog')
+  await question.waitFor()
+  const run = panelOf(ui).getByRole('region', { name: 'risky' })
+  await buttonOf(run, 'Stop').click()
+  await question.waitFor({ state: 'detached' })
+  await run.getByText('Step 2: stopped').waitFor()
+  expect(await (await tabAt(chat, url)).evaluate('window.deleted')).toBeUndefined()
+  await buttonOf(run, 'Close').click()
 })
 
 test('handoff opens the panel with its reason, and returns the page as the person left it', async () => {

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { decodeFrame, encodeFrame } from '../../src/protocol/frames.ts'
 import { serve, startDisplay, startDsh, tempDir } from '../support/index.js'
-import { openStream, tabAt } from './support.js'
+import { openPanel, openStream, tabAt } from './support.js'
 
 /** Counts its animation frames, and shows the count, until `moving` is cleared. */
 const MOVING = `<body style="font-size: 200px; height: 100vh" onclick="clicks++"><script>moving = true; drawn = 0; clicks = 0
@@ -241,4 +241,21 @@ describe('routes', () => {
       false,
     ])
   })
+})
+
+test('Bring to front in a thumbnail’s menu makes that tab the front one of the real window', async () => {
+  const ui = await openPanel(dsh, chat)
+  const url = site.page('<title>Behind</title>Behind')
+  await chat.call('open_tab', { url })
+  const tab = await tabAt(chat, url)
+  const isFront = async () => {
+    const { targetInfos } = await tab.send('Target.getTargets', { filter: [{ type: 'tab' }] })
+    return targetInfos.find((target) => target.url === url).embedderData.tabActive
+  }
+  const thumbnail = ui.locator('.wb-thumb', { hasText: 'Behind' })
+  await thumbnail.click({ button: 'right' })
+  expect(await isFront()).toBe(false)
+  await ui.getByRole('menuitem', { name: 'Bring to front' }).click()
+  await expect.poll(isFront).toBe(true)
+  await thumbnail.locator('[data-mark=front][data-on=true]').waitFor()
 })
