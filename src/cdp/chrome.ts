@@ -139,9 +139,9 @@ export class Chrome extends Emitter<ChromeEvents> {
     return tab
   }
 
-  /** For the usher: opens its page, which is not one of the tabs. */
-  async openUsher(): Promise<CdpSession> {
-    const targetId = await this.#create(USHER_URL, { isUsher: true })
+  /** Opens a page of our own, which is not one of the tabs. */
+  async openUsher(url = USHER_URL): Promise<CdpSession> {
+    const targetId = await this.#create(url, { isUsher: true })
     return this.connection.session(this.#ushers.get(targetId) ?? '')
   }
 

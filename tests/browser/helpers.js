@@ -79,6 +79,11 @@ export async function openByHand(chat, url) {
   return sessionOn(chat, url)
 }
 
+export async function closeByHand(chat, tabs) {
+  const { port } = await statusOf(chat)
+  await Promise.all(tabs.map(({ id }) => fetch(`http://127.0.0.1:${port}/json/close/${id}`).catch(() => {})))
+}
+
 /** A site that sets a lasting and a session cookie at /sign-in, and shows what it gets back at /me. */
 export const LOGIN_ROUTES = {
   '/sign-in': (_req, res) => {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { processesUsing, serve, sessionOn, startDsh, tabsOf, tempDir } from '../support/index.js'
 import {
+  closeByHand,
   fakeBrowser,
   gatedBrowser,
   homeOf,
@@ -76,6 +77,15 @@ test('logins outlast a stop, old tabs do not, and deleting the data signs out', 
   await dsh.route(chat, 'POST /data/delete')
   expect(existsSync(join(homeOf(dsh, 'logins'), 'chrome-profile'))).toBe(false)
   expect(await chat.call('navigate', me)).toContain(SIGNED_OUT)
+})
+
+test('a first login outlasts the person closing the window', async () => {
+  const chat = await chatIn('closed')
+  await chat.call('navigate', { url: site.url('/sign-in') })
+  await closeByHand(chat, await tabsOf(chat))
+  await reaches(chat, 'stopped')
+  await start(chat)
+  expect(await chat.call('navigate', me)).toContain(SIGNED_IN)
 })
 
 test('starts at once make one browser, which stays closed once the person has stopped it', async () => {

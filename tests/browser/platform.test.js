@@ -1,12 +1,23 @@
 // Windows, macOS and WSL cannot run here, so their logic is given sample inputs.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { Chrome } from '../../src/cdp/chrome.ts'
 import { launchFlags, withoutSecrets } from '../../src/cdp/launch/flags.ts'
 import { brandOf, chooseInstall, findInstall } from '../../src/cdp/launch/installs.ts'
-import { expandPath, hasDisplay, meaningsOf, osOf, usualPlaces, versionOnDisk } from '../../src/cdp/launch/platform.ts'
-import { tempDir } from '../support/index.js'
-import { onWindows } from './helpers.js'
+import {
+  expandPath,
+  hasDisplay,
+  meaningsOf,
+  osOf,
+  signsPreferences,
+  usualPlaces,
+  versionOnDisk,
+} from '../../src/cdp/launch/platform.ts'
+import { spawnBrowser } from '../../src/cdp/launch/process.ts'
+import { turnOnSessionRestore } from '../../src/cdp/session-restore.ts'
+import { serve, tempDir } from '../support/index.js'
+import { isAlive, onWindows, strangersBrowser } from './helpers.js'
 
 const windows = {
   os: 'windows',
@@ -131,10 +142,36 @@ describe.skipIf(onWindows)('on disk', () => {
     expect((await findInstall(search)).path).not.toBe(chromium)
   })
 
+  test('a browser that exits to start afresh, as under an administrator, is waited for on Windows', async () => {
+    const exits = file(join(tempDir(), 'chrome'), '#!/bin/sh\nexit 0')
+    const debugPort = await serve()
+    const ready = async (system) => {
+      const spawned = await spawnBrowser(exits, [], join(tempDir(), 'log'), system)
+      return spawned.ready(debugPort.port, AbortSignal.timeout(20_000))
+    }
+    const waiting = ready(windows)
+    await expect.poll(() => debugPort.requests.length).toBeGreaterThan(5)
+    await expect(ready(macos)).rejects.toThrow(/exited with code 0/)
+    debugPort.routes['/json/version'] = (_req, res) => void res.end('{"webSocketDebuggerUrl":"/devtools/browser/a"}')
+    expect((await waiting).wsUrl).toContain('/devtools/browser/a')
+  })
+
   test('under WSL a Windows program is refused', async () => {
     const configured = file(join(tempDir(), 'chrome.exe'))
     await expect(findInstall({ system: wsl, configured })).rejects.toThrow(/Windows program.*inside WSL/)
   })
+})
+
+test('where preferences are signed, the browser itself turns on session restore, and no tab is left', async () => {
+  expect([windows, macos, linux, wsl].map(signsPreferences)).toEqual([true, true, false, false])
+  const { wsUrl, pid, profile, tabs } = await strangersBrowser()
+  const chrome = await Chrome.connect({ wsUrl, headless: true, nameTab: (targetId) => targetId })
+  expect(await turnOnSessionRestore(chrome)).toBe(true)
+  expect(await tabs()).toHaveLength(1)
+  chrome.send('Browser.close').catch(() => {})
+  await expect.poll(() => isAlive(pid)).toBe(false)
+  const saved = ['Preferences', 'Secure Preferences'].map((name) => readFileSync(join(profile, 'Default', name)))
+  expect(saved.join()).toContain('"restore_on_startup":1')
 })
 
 test('only Linux can lack a display', () => {

@@ -29,7 +29,7 @@ export function launchFlags(options: LaunchOptions, system: System): string[] {
     '--no-first-run',
     '--no-default-browser-check',
     '--hide-crash-restore-bubble',
-    // Keeps session cookies where Chrome guards the matching preference against outside edits.
+    // Keeps session cookies even without the matching preference, unless the person closes the last window.
     '--restore-last-session',
     ...(headless ? ['--headless=new', '--window-size=1280,943', '--screen-info={1920x1080}'] : []),
     ...(crossOrigin ? ['--disable-site-isolation-trials'] : []),

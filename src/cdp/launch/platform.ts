@@ -9,6 +9,7 @@ import { promisify } from 'node:util'
 import { ignoreGone } from '../errors.ts'
 
 const HELPER_MS = 3000
+const HANDOVER_MS = 1500
 const VERSION = /\d+\.\d+\.\d+\.\d+/
 
 export interface System {
@@ -85,6 +86,19 @@ export function hasDisplay({ os, env }: System): boolean {
 /** Whether a mouse press or an alert in a window's front tab activates the window. On Windows it is reported not to. */
 export function pressRaisesWindow({ os }: System): boolean {
   return os !== 'windows'
+}
+
+/**
+ * How long to wait for the debug port after the program has exited with 0, as a launcher does. On Windows the browser
+ * does so itself, and starts afresh, when it is run as administrator; that can take as long as any start.
+ */
+export function handoverMs({ os }: System): number {
+  return os === 'windows' ? Infinity : HANDOVER_MS
+}
+
+/** Whether Chrome signs its startup preferences, and resets one that was written from outside. */
+export function signsPreferences({ os }: System): boolean {
+  return os === 'windows' || os === 'macos'
 }
 
 export function systemFlags({ env, isRoot }: System, headless: boolean): string[] {

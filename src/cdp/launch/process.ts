@@ -6,11 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type DebugPort, probeDebugPort } from '../debug-port.ts'
 import { BrowserError, ignoreGone, messageOf } from '../errors.ts'
 import { withoutSecrets } from './flags.ts'
-import { killTree, localeMends, type System } from './platform.ts'
+import { handoverMs, killTree, localeMends, type System } from './platform.ts'
 
 const POLL_MS = 20
-/** A launcher may start the real browser and then exit with 0, as Edge's can. */
-const HANDOVER_MS = 1500
 const NO_DISPLAY = /Missing X server|cannot open display|platform failed to initialize|connect to Wayland/i
 const ADVICE: [output: RegExp, next: string][] = [
   [NO_DISPLAY, 'There is no display: set headless to auto.'],
@@ -57,7 +55,7 @@ export async function spawnBrowser(path: string, flags: string[], logFile: strin
     })
     child.on('exit', (code, signal) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`
-      ended = { how, giveUpAt: Date.now() + (code === 0 ? HANDOVER_MS : 0) }
+      ended = { how, giveUpAt: Date.now() + (code === 0 ? handoverMs(system) : 0) }
     })
     await once(child, 'spawn')
     child.unref()

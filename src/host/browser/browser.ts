@@ -203,6 +203,7 @@ export class WorkspaceBrowser {
       // A workspace that is read-only or gone can still browse.
       const folder = this.#workspace.ensureFolder('local').catch(ignoreGone)
       await unlessAborted(Promise.all([instance.register(), instance.ensureTab(quiet), folder]), signal)
+      await unlessAborted(instance.keepSessionCookies(), signal)
       return instance
     } catch (error) {
       if (found.launchedAs) await instance.close(0)

@@ -2,8 +2,9 @@ import { Chrome } from '../../cdp/chrome.ts'
 import { orGiveUp, unlessAborted } from '../../cdp/deadline.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { assertSupported, brandOf, type Install } from '../../cdp/launch/installs.ts'
-import { isBrowserProcess, killTree, thisSystem } from '../../cdp/launch/platform.ts'
+import { isBrowserProcess, killTree, signsPreferences, thisSystem } from '../../cdp/launch/platform.ts'
 import { hasExited } from '../../cdp/launch/process.ts'
+import { turnOnSessionRestore } from '../../cdp/session-restore.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Found, forgetEndpoint, saveEndpoint } from './endpoint.ts'
 import { Profile } from './profile.ts'
@@ -71,6 +72,14 @@ export class Instance {
       newWindow: true,
       ...(hidden && { background: true, windowState: 'minimized' }),
     })
+  }
+
+  /** Sets what `Profile.prepare` could not write. Call it once there is a tab. */
+  async keepSessionCookies(): Promise<void> {
+    if (!this.found.launchedAs || !signsPreferences(thisSystem())) return
+    if (!(await new Profile(this.#workspace).isOurs())) return
+    if ((await turnOnSessionRestore(this.chrome).catch(ignoreGone)) || this.chrome.closed) return
+    this.#workspace.log.warn('to keep logins when the window is closed, choose "Continue where you left off" in it')
   }
 
   /** Closes a browser of ours, and only disconnects from another's. Force comes last: it loses the newest cookies. */

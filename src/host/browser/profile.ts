@@ -3,12 +3,12 @@ import { join, resolve } from 'node:path'
 import * as v from 'valibot'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import { brandOf, type Install } from '../../cdp/launch/installs.ts'
-import { expandPath, isProfileInUse, thisSystem } from '../../cdp/launch/platform.ts'
+import { expandPath, isProfileInUse, signsPreferences, thisSystem } from '../../cdp/launch/platform.ts'
+import { RESTORE_LAST_SESSION } from '../../cdp/session-restore.ts'
 import { ignoreAllIn } from '../workspace/folders.ts'
 import { readJson, writeJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
-const RESTORE_LAST_SESSION = 1
 const NEVER_PRELOAD = 2
 const STALE = ['Default/Sessions', 'Default/Sessions_Encrypted', 'SingletonLock', 'SingletonSocket', 'SingletonCookie']
 
@@ -64,12 +64,13 @@ export class Profile {
     await mkdir(join(this.dir, 'Default'), { recursive: true })
     const file = join(this.dir, 'Default', 'Preferences')
     const saved = await readJson(file, Preferences)
-    if (saved?.session?.restore_on_startup === RESTORE_LAST_SESSION) {
-      if (saved.net?.network_prediction_options === NEVER_PRELOAD) return
+    const signed = signsPreferences(thisSystem())
+    if (signed || saved?.session?.restore_on_startup === RESTORE_LAST_SESSION) {
+      if (saved?.net?.network_prediction_options === NEVER_PRELOAD) return
     }
     await writeJson(file, {
       ...saved,
-      session: { ...saved?.session, restore_on_startup: RESTORE_LAST_SESSION },
+      ...(!signed && { session: { ...saved?.session, restore_on_startup: RESTORE_LAST_SESSION } }),
       // A preloaded page is fetched where the domain lists cannot stop it.
       net: { ...saved?.net, network_prediction_options: NEVER_PRELOAD },
     })
