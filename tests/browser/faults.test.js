@@ -1,7 +1,23 @@
 // Each fault ends the call with a coded error, and the next call works.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as after } from 'node:timers/promises'
 import { beforeAll, expect, test } from 'vitest'
-import { serve, sessionOn, startDsh, tabsOf } from '../support/index.js'
-import { gatedBrowser, isAlive, onWindows, openByHand, reaches, start, statusOf, stop } from './helpers.js'
+import { pdfOf, sendPdf } from '../reading/pdf.js'
+import { replaying, writeSkill } from '../skills/support.js'
+import { serve, sessionOn, startDsh, tabsOf, tempDir } from '../support/index.js'
+import {
+  closeByHand,
+  gatedBrowser,
+  homeOf,
+  isAlive,
+  onWindows,
+  openByHand,
+  reaches,
+  start,
+  statusOf,
+  stop,
+} from './helpers.js'
 
 const PAGE = `<h1>Alive</h1>
   <button onclick="fetch('/clicked')">Ping</button>
@@ -13,6 +29,7 @@ beforeAll(async () => {
   dsh = await startDsh()
   site = await serve({ '/never': () => {}, '/clicked': '', '/spinning': '', '*': PAGE })
   workspace = await dsh.workspace()
+  writeSkill(workspace, 'stall', replaying('- click: link "Stall"\n- click: button "Ping"'))
 })
 
 const count = (path) => site.requests.filter((request) => request.path === path).length
@@ -37,11 +54,6 @@ async function expectWorking(chat) {
   const before = count('/clicked')
   await chat.call('click', { name: 'Ping' })
   await expect.poll(() => count('/clicked')).toBeGreaterThan(before)
-}
-
-async function closeByHand(chat, tabs) {
-  const { port } = await statusOf(chat)
-  await Promise.all(tabs.map(({ id }) => fetch(`http://127.0.0.1:${port}/json/close/${id}`).catch(() => {})))
 }
 
 test('the browser is killed at rest, and then in mid-action', async () => {
@@ -129,6 +141,7 @@ test.each([
   ['open_tab', () => ({ url: urlOn('cancel', '/never') })],
   ['click', () => ({ name: 'Stall' })],
   ['steps', () => ({ steps: ['Stall', 'Ping'].map((name) => ({ tool: 'click', name })) })],
+  ['run_skill', () => ({ name: 'stall' })],
 ])('a turn is cancelled while %s waits for a server', async (tool, args) => {
   const chat = await chatOn('cancel')
   const clicks = count('/clicked')
@@ -153,6 +166,75 @@ test.each([
   expect((await outcome).failed).toBe(true)
   await expectWorking(chat)
   await chat.call('close_tab')
+})
+
+// A call that sat out its deadline instead would end as page-unresponsive.
+test.each(['get_text', 'screenshot'])('a turn is cancelled while %s waits for a busy page', async (tool) => {
+  const chat = await chatOn('busy')
+  const held = Promise.withResolvers()
+  site.routes['/hold'] = (_req, res) => held.resolve(res)
+  const page = await sessionOn(chat, 'busy.test')
+  const busy = page.evaluate(`{ const xhr = new XMLHttpRequest(); xhr.open('GET', '/hold', false); xhr.send() }`)
+  const response = await held.promise
+  const outcome = chat.attempt(tool)
+  await expect.poll(() => chat.events.findLast(({ type }) => type === 'tool/call').data.name).toContain(tool)
+  await chat.cancel()
+  expect((await outcome).text).toMatch(/^cancelled:/)
+  response.end()
+  await busy
+  expect(await chat.call(tool)).toMatch(tool === 'get_text' ? /Alive/ : /\.png/)
+  await expectWorking(chat)
+  await chat.call('close_tab')
+})
+
+test('a turn is cancelled while get_text waits for a PDF', async () => {
+  const chat = await workspace.chat()
+  const answer = (_req, res) => sendPdf(res, pdfOf('Total 42'))
+  site.routes['/bill.pdf'] = answer
+  await chat.call('navigate', { url: site.url('/bill.pdf') })
+  const held = Promise.withResolvers()
+  site.routes['/bill.pdf'] = (_req, res) => held.resolve(res)
+  const { outcome } = await underWay(chat, 'get_text', {}, '/bill.pdf')
+  await chat.cancel()
+  expect((await outcome).text).toMatch(/^cancelled:/)
+  site.routes['/bill.pdf'] = answer
+  const stalled = await held.promise
+  stalled.destroy()
+  expect(await chat.call('get_text')).toContain('Total 42')
+  await chat.call('close_tab')
+})
+
+test('after a download of the model’s, Chrome itself saves the person’s in their folder', async () => {
+  const own = await dsh.workspace('downloads')
+  const chat = await own.chat()
+  const theirs = tempDir('theirs')
+  await start(chat)
+  await stop(chat)
+  const file = join(homeOf(dsh, 'downloads'), 'chrome-profile/Default/Preferences')
+  const download = { default_directory: theirs, directory_upgrade: true }
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), download }))
+  await start(chat)
+
+  const attach = (res, name) =>
+    res.writeHead(200, { 'content-type': 'text/csv', 'content-disposition': `attachment; filename=${name}` })
+  const url = site.page((_req, res) => void attach(res, 'models.csv').end('a,b'))
+  expect(await chat.call('navigate', { url })).toContain('downloads/models.csv')
+  await chat.finish()
+  // The plugin's hold on downloads lingers for half a second, and nothing shows its end.
+  await after(700)
+
+  const held = Promise.withResolvers()
+  const link = site.page((_req, res) => held.resolve(attach(res, 'mine.csv')))
+  const page = await openByHand(chat, site.page(`<a href="${link}">Mine</a>`))
+  await page.evaluate('document.links[0].click()')
+  const response = await held.promise
+  response.write('a,b\n'.repeat(1000))
+  await expect.poll(() => readdirSync(theirs)).toEqual([expect.stringMatching(/\.crdownload$/)])
+  response.end()
+  await expect.poll(() => readdirSync(theirs)).toEqual(['mine.csv'])
+  expect(await chat.call('wait')).not.toContain('mine.csv')
+  expect(readdirSync(join(own.path, '.workspace-browser/downloads'))).toEqual(['models.csv'])
+  await stop(chat)
 })
 
 test('the person closes every tab in mid-action, and the browser stays closed', async () => {
