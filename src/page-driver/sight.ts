@@ -32,7 +32,7 @@ export class Sight {
   async snapshot(maxChars: number): Promise<Snapshot> {
     const snapshot = await retryIfReplaced(() => pageSnapshot(this.#driver, maxChars))
     this.#baseline = snapshot.look
-    this.#comparable = snapshot.look?.view === false
+    this.#comparable = snapshot.look?.view === false || snapshot.look?.huge === true
     this.#sawAll = snapshot.whole === true
     this.#unreported = false
     this.#shown = snapshot.look && snapshot.url ? { top: snapshot.look.top, url: snapshot.url } : undefined

@@ -36,6 +36,8 @@ export interface WalkResult {
   lines: Line[]
   /** Only the view was walked. */
   view: boolean
+  /** The document has more elements than `orView` allows, so no walk of it will ever be whole. */
+  huge: boolean
   /** Stopped at `maxChars`. */
   cut: boolean
   /** In a view: whether anything was passed over above it, and the first node passed over below it. */

@@ -31,6 +31,8 @@ export function namesakes({ role, name }: { role: string; name: string }): Contr
   const selector = selectorOf(role)
   if (!selector) return allControls().filter((control) => control.role === role && comparable(control.name) === wanted)
   const word = /[a-z]{2,}|[\p{L}\p{N}]/u.exec(wanted)?.[0] ?? ''
+  const roots = knownRoots()
+  const pictured = new Set(roots.flatMap((root) => [...root.querySelectorAll('[alt], [aria-label], slot')].map((each) => each.closest(selector))))
   const mightBe = (element: Element): boolean => {
     if (role !== 'link' && role !== 'button') return true
     const text = element.textContent.toLowerCase()
@@ -39,9 +41,9 @@ export function namesakes({ role, name }: { role: string; name: string }): Contr
     if (element.hasAttribute('title') && element.firstElementChild === null)
       return element.getAttribute('title')?.toLowerCase().includes(word) ?? false
     // Hidden text may leave the name to a title or a picture.
-    return !hasWords(text) || element.querySelector('[alt], [aria-label], slot') !== null
+    return !hasWords(text) || pictured.has(element)
   }
-  const candidates = knownRoots().flatMap((root) => [...root.querySelectorAll(selector)].filter(mightBe))
+  const candidates = roots.flatMap((root) => [...root.querySelectorAll(selector)].filter(mightBe))
   return candidates.flatMap((element) => {
     const own = roleOf(element) === role ? nameOf(element, role) : undefined
     return own !== undefined && comparable(own) === wanted && isShown(surfaceOf(element))

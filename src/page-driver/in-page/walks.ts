@@ -21,13 +21,14 @@ export function walk(request: WalkRequest): WalkResult | undefined {
   if (startId !== undefined && !node) return undefined
   const top = root === undefined ? document.documentElement : elementOf(root)
   const start = node && node !== top ? { node, inclusive: request.from !== undefined } : undefined
-  if (!request.view && !(orView && allElements[orView.elements])) {
+  const huge = orView !== undefined && allElements[orView.elements] !== undefined
+  if (!request.view && !huge) {
     const whole = run(top, { start, maxChars: orView?.chars ?? maxChars, maxElements: orView?.elements })
     if (!orView || !whole.range.cut) return resultOf(whole.walker, whole.range, !start && root === undefined)
   }
   const touched = request.touched ? touchedElements() : []
   const view = run(top, { view: true, touched, maxChars: MAX_VIEW_CHARS })
-  return resultOf(view.walker, view.range, true)
+  return { ...resultOf(view.walker, view.range, true), huge }
 }
 
 function run(top: Element | null, options: RangeOptions): { walker: Walker; range: WalkRange } {
@@ -41,6 +42,7 @@ function resultOf(walker: Walker, range: WalkRange, mayInherit: boolean): WalkRe
   return {
     lines: walker.writer.finish(mayInherit),
     view: range.band !== undefined,
+    huge: false,
     cut: range.cut,
     above: range.above,
     below: range.firstBelow && anchorId(range.firstBelow),
