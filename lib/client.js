@@ -309,8 +309,12 @@ function followServices(context) {
     scope.effect(() => scope.sessions.list.subscribe(follow));
   });
 }
-function fillSlot({ slots }, entry, component) {
-  slots.inject(entry.name, () => slots.register(entry, component));
+function fillSlot({ slots }, entry, component, onFilled) {
+  slots.inject(entry.name, () => {
+    const dispose = slots.register(entry, component);
+    onFilled?.();
+    return dispose;
+  });
 }
 
 // src/client/activity.ts
@@ -929,6 +933,7 @@ function Problem({ sessionId, problem, path }) {
   const titleKey = `problem.${problem.code}`;
   const adviceKey = `${titleKey}.advice`;
   const message = problem.message.replace(`${problem.code}: `, "");
+  const candidates = problem.code === "chrome-version-unsupported" ? [] : problem.candidates;
   const check = (first) => {
     setChecking(true);
     setFailure(void 0);
@@ -944,7 +949,7 @@ function Problem({ sessionId, problem, path }) {
       has(adviceKey) && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { children: t5(adviceKey) }),
       /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "wb-hint", children: has(adviceKey) ? message.replace(/\. [A-Z].*/s, ".") : message })
     ] }),
-    problem.candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("button", { type: "button", className: "wb-candidate", onClick: () => choose(candidate.path), children: [
+    candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("button", { type: "button", className: "wb-candidate", onClick: () => choose(candidate.path), children: [
       candidate.brand,
       " ",
       candidate.version,
@@ -3045,28 +3050,30 @@ function Panel({ sessionId, visible, onClose }) {
   useHostMessages(sessionId, (message) => message.type === "refused" && notify(sessionId, describeFailure(message)));
   const closeButton = onClose && !enlarged && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "close", label: t5("closePanel"), onClick: onClose });
   const panel = /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "wb-root wb-panel", "aria-label": t5("name"), "data-enlarged": enlarged, children: [
-    isRunning(state) ? /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
-      BrowserView,
-      {
-        connection,
-        state,
-        watching: visible && pageVisible && link === "open",
-        enlarged,
-        children: [
-          /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
-            IconButton,
-            {
-              icon: enlarged ? "shrink" : "enlarge",
-              label: t5(enlarged ? "shrink" : "enlarge"),
-              onClick: () => setWantsLarge(!enlarged)
-            }
-          ),
-          closeButton
-        ]
-      }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Idle, { sessionId, state, children: closeButton }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-browser", children: [
+      isRunning(state) ? /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+        BrowserView,
+        {
+          connection,
+          state,
+          watching: visible && pageVisible && link === "open",
+          enlarged,
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+              IconButton,
+              {
+                icon: enlarged ? "shrink" : "enlarge",
+                label: t5(enlarged ? "shrink" : "enlarge"),
+                onClick: () => setWantsLarge(!enlarged)
+              }
+            ),
+            closeButton
+          ]
+        }
+      ) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Idle, { sessionId, state, children: closeButton }),
+      state && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Questions, { connection, questions: state.questions })
+    ] }),
     !enlarged && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SkillsSection, { sessionId }, sessionId),
-    state && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Questions, { connection, questions: state.questions }),
     /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-toasts", role: "status", children: [
       link === "lost" && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("p", { className: "wb-row", children: [
         /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Spinner, {}),
@@ -3217,7 +3224,7 @@ var { t: t4, useT: useT4, has: has3 } = defineDictionary(
     instanceOnDshExit: "DSH 退出时",
     "instanceOnDshExit.hint": "只影响由本插件启动的浏览器。",
     confirm: "操作前询问",
-    "confirm.hint": "有风险的操作指付款、删除、发送、发布和上传。",
+    "confirm.hint": "有风险的操作指付款、删除、发送、发布、上传、粘贴你的剪贴板内容、关闭你自己的标签页、接受确认对话框和保存技能。",
     allowedDomains: "允许的域名",
     "allowedDomains.hint": "每行一个。填写后，模型只能访问这些网站。",
     blockedDomains: "禁止的域名",
@@ -3302,7 +3309,7 @@ var { t: t4, useT: useT4, has: has3 } = defineDictionary(
     instanceOnDshExit: "When DSH exits",
     "instanceOnDshExit.hint": "Applies only to a browser that this plugin started.",
     confirm: "Ask before acting",
-    "confirm.hint": "Risky means paying, deleting, sending, publishing and uploading.",
+    "confirm.hint": "Risky means paying, deleting, sending, publishing, uploading, pasting from your clipboard, closing a tab of yours, accepting a confirm dialog and saving a skill.",
     allowedDomains: "Allowed domains",
     "allowedDomains.hint": "One on each line. If any are listed, the model can visit only those.",
     blockedDomains: "Blocked domains",
@@ -3523,7 +3530,7 @@ var cards_default = '.wb-call {\n  display: flex;\n  flex-direction: column;\n  
 var filmstrip_default = '.wb-filmstrip {\n  display: flex;\n  flex: 1 1 0;\n  flex-direction: column;\n  min-height: 0;\n  overflow: hidden;\n}\n\n.wb-filmstrip-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 10px;\n  padding: 10px 14px 4px;\n  white-space: nowrap;\n}\n\n.wb-filmstrip-head > h3 {\n  min-width: max-content;\n  color: var(--dsw-alias-label-secondary);\n  font: var(--dsw-font-xxs-strong-12);\n}\n\n.wb-legend {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxxs-11);\n}\n\n.wb-filmstrip > ul {\n  display: grid;\n  grid-template-columns: repeat(auto-fill, minmax(112px, 1fr));\n  gap: 8px 12px;\n  padding: 6px 14px 12px;\n  overflow-y: auto;\n  list-style: none;\n}\n\n.wb-thumb {\n  position: relative;\n  min-width: 0;\n}\n\n.wb-thumb-body {\n  display: flex;\n  flex-direction: column;\n  align-items: center;\n  width: 100%;\n  border-radius: 8px;\n  outline-offset: 3px;\n  color: var(--dsw-alias-label-secondary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-thumb-picture {\n  position: relative;\n  display: grid;\n  place-items: center;\n  width: 100%;\n  overflow: hidden;\n  border-radius: 8px;\n  background: var(--dsw-alias-bg-module-platform);\n  box-shadow: 0 0 0 1px var(--dsw-alias-border-l2);\n  color: var(--dsw-alias-label-caption);\n  aspect-ratio: 16 / 10;\n}\n\n.wb-thumb-body:hover .wb-thumb-picture {\n  box-shadow: 0 0 0 1px var(--dsw-alias-label-caption);\n}\n\n.wb-thumb-body[aria-current="true"] {\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-thumb-body[aria-current="true"] .wb-thumb-picture {\n  box-shadow: 0 0 0 2px var(--dsw-alias-state-business-primary);\n}\n\n.wb-thumb-picture > canvas {\n  position: absolute;\n  inset: 0;\n  width: 100%;\n  height: 100%;\n  object-fit: cover;\n  object-position: top;\n}\n\n.wb-thumb-title {\n  max-width: 100%;\n}\n\n.wb-thumb > .wb-icon-button {\n  position: absolute;\n  top: 4px;\n  right: 4px;\n  width: 24px;\n  height: 24px;\n  background: var(--dsw-alias-button-floating-fill);\n  box-shadow: 0 0 0 1px var(--dsw-alias-border-l2);\n  opacity: 0;\n}\n\n.wb-thumb:hover > .wb-icon-button,\n.wb-thumb > .wb-icon-button:is(:focus-visible, [aria-expanded="true"]) {\n  opacity: 1;\n}\n\n@media (hover: none) {\n  .wb-thumb > .wb-icon-button {\n    opacity: 1;\n  }\n}\n\n/* Each mark has its own shape as well as its own colour. */\n.wb-sign {\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n}\n\n.wb-sign[data-mark="shown"] {\n  width: 12px;\n  height: 9px;\n  border: 1.5px solid var(--dsw-alias-state-business-primary);\n  border-radius: 3px;\n}\n\n.wb-sign[data-mark="front"] {\n  width: 12px;\n  height: 3px;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-warn-primary);\n}\n\n.wb-sign[data-mark="attached"] {\n  background: var(--dsw-alias-state-success-primary);\n}\n\n.wb-sign[data-mark="detached"] {\n  border: 1.5px solid var(--dsw-alias-label-caption);\n}\n\n.wb-thumb-picture > .wb-sign {\n  position: absolute;\n  top: 6px;\n  left: 6px;\n  box-shadow: 0 0 0 1.5px var(--dsw-static-neutral-bluish-00);\n}\n\n.wb-thumb-picture > .wb-sign[data-mark="detached"] {\n  background: var(--dsw-static-neutral-bluish-00);\n}\n\n.wb-thumb-body > .wb-sign {\n  width: 24px;\n  margin: 5px 0 1px;\n}\n\n.wb-sign[data-on="false"] {\n  visibility: hidden;\n}\n\n@container (max-width: 400px) {\n  .wb-legend[data-mark="detached"] {\n    display: none;\n  }\n}\n';
 
 // src/client/panel/panel.css
-var panel_default = '.wb-dock {\n  position: absolute;\n  inset: 0 0 0 auto;\n  display: flex;\n}\n\n.wb-panel {\n  position: relative;\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  min-width: 0;\n  height: 100%;\n  overflow: hidden;\n  background: var(--dsw-alias-bg-base);\n  container-type: inline-size;\n}\n\n.wb-panel[data-enlarged="true"] {\n  position: fixed;\n  inset: 0;\n  z-index: 900;\n}\n\n.wb-toolbar {\n  position: relative;\n  display: flex;\n  flex: none;\n  align-items: center;\n  gap: 2px;\n  height: 48px;\n  padding: 0 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n}\n\n.wb-toolbar > h2 {\n  padding-left: 8px;\n}\n\n.wb-toolbar[data-loading="true"]::after {\n  position: absolute;\n  inset: auto 0 -1px;\n  height: 2px;\n  background: var(--dsw-alias-state-business-primary);\n  content: "";\n  transform-origin: left;\n  animation: wb-load 6s cubic-bezier(0.1, 0.8, 0.2, 1) both;\n}\n\n@keyframes wb-load {\n  from {\n    scale: 0 1;\n  }\n\n  to {\n    scale: 0.92 1;\n  }\n}\n\n.wb-address {\n  flex: 1;\n  min-width: 0;\n  height: 30px;\n  margin: 0 4px;\n  padding: 0 12px;\n  border-radius: 15px;\n  background: var(--dsw-alias-bg-module-platform);\n  color: var(--dsw-alias-label-secondary);\n}\n\n.wb-address:focus {\n  outline-width: 1px;\n  outline-offset: -1px;\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-tiles,\n.wb-focus {\n  display: flex;\n  flex-direction: column;\n  min-height: 0;\n}\n\n.wb-tiles {\n  flex: 1;\n}\n\n.wb-empty {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: safe center;\n  gap: 14px;\n  padding: 24px;\n  overflow-y: auto;\n  text-align: center;\n}\n\n.wb-empty > * {\n  max-width: min(340px, 100%);\n}\n\n.wb-empty > .wb-icon {\n  color: var(--dsw-alias-label-caption);\n  stroke-width: 0.8;\n}\n\n.wb-control {\n  display: flex;\n  flex: none;\n  align-items: center;\n  gap: 8px;\n  min-height: 40px;\n  padding: 5px 8px 5px 14px;\n  border-top: 1px solid var(--dsw-alias-border-l1);\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-control[data-who="model"] {\n  background: var(--dsw-alias-state-business-tertiary);\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-control[data-who="person"] {\n  background: var(--dsw-alias-state-warn-tertiary);\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-control > p {\n  max-height: 72px;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.wb-control > .wb-icon {\n  color: var(--dsw-alias-state-warn-label);\n}\n\n.wb-control-keys,\n.wb-focus:has(.wb-keys:focus) [data-who="nobody"] .wb-control-text {\n  display: none;\n}\n\n.wb-focus:has(.wb-keys:focus) [data-who="nobody"] .wb-control-keys {\n  display: inline;\n}\n\n.wb-sheet {\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: 16px;\n}\n\n.wb-question {\n  position: absolute;\n  inset: auto 12px 12px;\n  z-index: 2;\n  max-width: 520px;\n  max-height: 48%;\n  margin: 0 auto;\n  border-color: var(--dsw-alias-state-warn-secondary);\n}\n\n.wb-question dl {\n  display: grid;\n  grid-template-columns: fit-content(35%) 1fr;\n  gap: 4px 12px;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n\n.wb-question dl > div {\n  display: contents;\n}\n\n.wb-question dt {\n  color: var(--dsw-alias-label-tertiary);\n}\n\n.wb-toasts {\n  position: absolute;\n  inset: 60px 16px auto;\n  z-index: 3;\n  display: grid;\n  justify-items: center;\n  gap: 6px;\n  pointer-events: none;\n}\n\n.wb-toasts > p {\n  padding: 6px 12px;\n  border-radius: 10px;\n  background: var(--dsw-alias-toast-bg);\n  box-shadow: var(--dsw-shadow-lv2);\n  color: var(--dsw-static-neutral-bluish-00);\n  overflow-wrap: anywhere;\n}\n\n@container (max-width: 400px) {\n  .wb-toolbar:has(.wb-address) {\n    flex-wrap: wrap;\n    row-gap: 4px;\n    height: auto;\n    padding: 8px;\n  }\n\n  .wb-address {\n    flex-basis: 100%;\n    order: 1;\n    margin: 0;\n  }\n\n  .wb-address + .wb-icon-button {\n    margin-left: auto;\n  }\n}\n';
+var panel_default = '.wb-dock {\n  position: absolute;\n  inset: 0 0 0 auto;\n  display: flex;\n}\n\n.wb-panel {\n  position: relative;\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  min-width: 0;\n  height: 100%;\n  overflow: hidden;\n  background: var(--dsw-alias-bg-base);\n  container-type: inline-size;\n}\n\n.wb-panel[data-enlarged="true"] {\n  position: fixed;\n  inset: 0;\n  z-index: 900;\n}\n\n.wb-toolbar {\n  position: relative;\n  display: flex;\n  flex: none;\n  align-items: center;\n  gap: 2px;\n  height: 48px;\n  padding: 0 8px;\n  border-bottom: 1px solid var(--dsw-alias-border-l2);\n}\n\n.wb-toolbar > h2 {\n  padding-left: 8px;\n}\n\n.wb-toolbar[data-loading="true"]::after {\n  position: absolute;\n  inset: auto 0 -1px;\n  height: 2px;\n  background: var(--dsw-alias-state-business-primary);\n  content: "";\n  transform-origin: left;\n  animation: wb-load 6s cubic-bezier(0.1, 0.8, 0.2, 1) both;\n}\n\n@keyframes wb-load {\n  from {\n    scale: 0 1;\n  }\n\n  to {\n    scale: 0.92 1;\n  }\n}\n\n.wb-address {\n  flex: 1;\n  min-width: 0;\n  height: 30px;\n  margin: 0 4px;\n  padding: 0 12px;\n  border-radius: 15px;\n  background: var(--dsw-alias-bg-module-platform);\n  color: var(--dsw-alias-label-secondary);\n}\n\n.wb-address:focus {\n  outline-width: 1px;\n  outline-offset: -1px;\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-browser,\n.wb-tiles,\n.wb-focus {\n  display: flex;\n  flex-direction: column;\n  min-height: 0;\n}\n\n.wb-browser {\n  position: relative;\n  flex: 1;\n}\n\n.wb-tiles {\n  flex: 1;\n}\n\n.wb-empty {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: safe center;\n  gap: 14px;\n  padding: 24px;\n  overflow-y: auto;\n  text-align: center;\n}\n\n.wb-empty > * {\n  max-width: min(340px, 100%);\n}\n\n.wb-empty > .wb-icon {\n  color: var(--dsw-alias-label-caption);\n  stroke-width: 0.8;\n}\n\n.wb-control {\n  display: flex;\n  flex: none;\n  align-items: center;\n  gap: 8px;\n  min-height: 40px;\n  padding: 5px 8px 5px 14px;\n  border-top: 1px solid var(--dsw-alias-border-l1);\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-control[data-who="model"] {\n  background: var(--dsw-alias-state-business-tertiary);\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-control[data-who="person"] {\n  background: var(--dsw-alias-state-warn-tertiary);\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-control > p {\n  max-height: 72px;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.wb-control > .wb-icon {\n  color: var(--dsw-alias-state-warn-label);\n}\n\n.wb-control-keys,\n.wb-focus:has(.wb-keys:focus) [data-who="nobody"] .wb-control-text {\n  display: none;\n}\n\n.wb-focus:has(.wb-keys:focus) [data-who="nobody"] .wb-control-keys {\n  display: inline;\n}\n\n.wb-sheet {\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: 16px;\n}\n\n.wb-question {\n  position: absolute;\n  inset: auto 12px 12px;\n  z-index: 2;\n  max-width: 520px;\n  max-height: min(48vh, 100% - 24px);\n  margin: 0 auto;\n  border-color: var(--dsw-alias-state-warn-secondary);\n}\n\n.wb-question dl {\n  display: grid;\n  grid-template-columns: fit-content(35%) 1fr;\n  gap: 4px 12px;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n\n.wb-question dl > div {\n  display: contents;\n}\n\n.wb-question dt {\n  color: var(--dsw-alias-label-tertiary);\n}\n\n.wb-toasts {\n  position: absolute;\n  inset: 60px 16px auto;\n  z-index: 3;\n  display: grid;\n  justify-items: center;\n  gap: 6px;\n  pointer-events: none;\n}\n\n.wb-toasts > p {\n  padding: 6px 12px;\n  border-radius: 10px;\n  background: var(--dsw-alias-toast-bg);\n  box-shadow: var(--dsw-shadow-lv2);\n  color: var(--dsw-static-neutral-bluish-00);\n  overflow-wrap: anywhere;\n}\n\n@container (max-width: 400px) {\n  .wb-toolbar:has(.wb-address) {\n    flex-wrap: wrap;\n    row-gap: 4px;\n    height: auto;\n    padding: 8px;\n  }\n\n  .wb-address {\n    flex-basis: 100%;\n    order: 1;\n    margin: 0;\n  }\n\n  .wb-address + .wb-icon-button {\n    margin-left: auto;\n  }\n}\n';
 
 // src/client/panel/picture.css
 var picture_default = '.wb-pane {\n  position: relative;\n  display: flex;\n  flex: 1;\n  min-height: 0;\n  overflow: hidden;\n  background: var(--dsw-alias-bg-module-platform);\n}\n\n.wb-picture {\n  position: absolute;\n  inset: 0;\n  margin: auto;\n  overflow: hidden;\n  box-shadow: 0 0 0 1px var(--dsw-alias-border-l1);\n}\n\n.wb-picture > canvas {\n  display: block;\n  width: 100%;\n  height: 100%;\n}\n\n.wb-surface {\n  position: absolute;\n  inset: 0;\n  overflow: clip;\n  user-select: none;\n}\n\n.wb-surface:focus-within {\n  box-shadow: inset 0 0 0 1px var(--dsw-alias-state-business-primary);\n}\n\n.wb-pointing {\n  cursor: crosshair;\n}\n\n.wb-keys {\n  position: absolute;\n  min-width: 1px;\n  overflow: hidden;\n  opacity: 0;\n  white-space: pre;\n  resize: none;\n  pointer-events: none;\n}\n\n.wb-mark {\n  position: absolute;\n  border-radius: 2px;\n  outline: 2px solid var(--wb-mark-colour);\n  outline-offset: 1px;\n  background: color-mix(in srgb, var(--wb-mark-colour) 14%, transparent);\n  pointer-events: none;\n  --wb-mark-colour: var(--dsw-alias-state-business-primary);\n}\n\n.wb-mark[data-asking="false"] {\n  animation: wb-fade 0.4s 0.7s forwards;\n}\n\n.wb-mark[data-asking="true"] {\n  box-shadow: 0 0 0 100vmax var(--dsw-alias-bg-mask-2);\n  --wb-mark-colour: var(--dsw-alias-state-warn-primary);\n}\n\n@keyframes wb-fade {\n  to {\n    opacity: 0;\n  }\n}\n\n.wb-mark > span {\n  position: absolute;\n  top: calc(100% + 6px);\n  max-width: 220px;\n  padding: 1px 6px;\n  border-radius: 6px;\n  background: var(--dsw-alias-tooltip-bg);\n  color: var(--dsw-static-neutral-bluish-00);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-mark[data-low="true"] > span {\n  top: auto;\n  bottom: calc(100% + 6px);\n}\n\n.wb-options {\n  max-height: 280px;\n  overflow-y: auto;\n}\n\n.wb-input + .wb-options {\n  margin-top: 4px;\n}\n\n.wb-veil {\n  position: absolute;\n  inset: 0;\n  display: flex;\n  align-items: center;\n  justify-content: center;\n  padding: 12px;\n  background: var(--dsw-alias-bg-mask-1);\n}\n\n.wb-veil > .wb-sheet {\n  width: 340px;\n  max-height: 100%;\n}\n\n.wb-dialog-message {\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n';
@@ -3557,6 +3564,7 @@ var tabSource = {
 // src/client/index.tsx
 var ID = "workspace-browser";
 var inject = ["slots"];
+var logSettingsCard = () => console.info(`[${ID}] settings card registered`);
 function apply(context) {
   context.effect(addStyles);
   followServices(context);
@@ -3565,8 +3573,8 @@ function apply(context) {
   fillSlot(context, { name: "conversation.input.left", id: ID, order: 50 }, ComposerSeat);
   fillSlot(context, { name: "shell.overlay", id: ID }, Dock);
   for (const tool of CARD_TOOLS) fillSlot(context, { name: "tool.call.toolview", key: TOOL_PREFIX + tool }, ToolCard);
-  fillSlot(context, { name: "settings.plugin.item", key: SETTINGS_NAMESPACE }, SettingsCard);
-  fillSlot(context, { name: "plugins.bundle.config", key: "dsh-workspace-browser" }, SettingsForm);
+  fillSlot(context, { name: "settings.plugin.item", key: SETTINGS_NAMESPACE }, SettingsCard, logSettingsCard);
+  fillSlot(context, { name: "plugins.bundle.config", key: "dsh-workspace-browser" }, SettingsForm, logSettingsCard);
   context.on("command/executed", (sessionId, name, { kind, text }) => {
     if (name === "browser" && kind === "error" && text) notifyInComposer(sessionId, text);
   });

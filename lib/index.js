@@ -1610,6 +1610,7 @@ async function look(frame, request, depth = 0) {
     top: frame,
     lines: framed.length === 0 ? own : own.flatMap((line) => [line, ...nested(line, inner[framed.indexOf(line)])]),
     view: result.view || looks.some((each) => each.view),
+    huge: result.huge,
     cut: result.cut || looks.some((each) => each.cut),
     above: result.above || looks.some((each) => each.above),
     below: looks.find((each) => each.below)?.below ?? (result.below ? { frame, id: result.below } : void 0)
@@ -1817,7 +1818,7 @@ var Sight = class {
   async snapshot(maxChars) {
     const snapshot3 = await retryIfReplaced(() => pageSnapshot(this.#driver, maxChars));
     this.#baseline = snapshot3.look;
-    this.#comparable = snapshot3.look?.view === false;
+    this.#comparable = snapshot3.look?.view === false || snapshot3.look?.huge === true;
     this.#sawAll = snapshot3.whole === true;
     this.#unreported = false;
     this.#shown = snapshot3.look && snapshot3.url ? { top: snapshot3.look.top, url: snapshot3.url } : void 0;
@@ -3661,6 +3662,7 @@ import { homedir, release } from "node:os";
 import { dirname, join as join3, posix, win32 } from "node:path";
 import { promisify } from "node:util";
 var HELPER_MS = 3e3;
+var HANDOVER_MS = 1500;
 var VERSION = /\d+\.\d+\.\d+\.\d+/;
 function osOf(platform, kernelRelease) {
   if (platform === "win32") return "windows";
@@ -3710,6 +3712,12 @@ function hasDisplay({ os, env }) {
 }
 function pressRaisesWindow({ os }) {
   return os !== "windows";
+}
+function handoverMs({ os }) {
+  return os === "windows" ? Infinity : HANDOVER_MS;
+}
+function signsPreferences({ os }) {
+  return os === "windows" || os === "macos";
 }
 function systemFlags({ env, isRoot }, headless) {
   return [
@@ -4020,7 +4028,7 @@ function launchFlags(options, system) {
     "--no-first-run",
     "--no-default-browser-check",
     "--hide-crash-restore-bubble",
-    // Keeps session cookies where Chrome guards the matching preference against outside edits.
+    // Keeps session cookies even without the matching preference, unless the person closes the last window.
     "--restore-last-session",
     ...headless ? ["--headless=new", "--window-size=1280,943", "--screen-info={1920x1080}"] : [],
     ...crossOrigin ? ["--disable-site-isolation-trials"] : [],
@@ -4036,7 +4044,6 @@ function withoutSecrets(env) {
 
 // src/cdp/launch/process.ts
 var POLL_MS = 20;
-var HANDOVER_MS = 1500;
 var NO_DISPLAY = /Missing X server|cannot open display|platform failed to initialize|connect to Wayland/i;
 var ADVICE = [
   [NO_DISPLAY, "There is no display: set headless to auto."],
@@ -4072,7 +4079,7 @@ async function spawnBrowser(path, flags, logFile, system) {
     });
     child.on("exit", (code, signal) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      ended = { how, giveUpAt: Date.now() + (code === 0 ? HANDOVER_MS : 0) };
+      ended = { how, giveUpAt: Date.now() + (code === 0 ? handoverMs(system) : 0) };
     });
     await once4(child, "spawn");
     child.unref();
@@ -4082,6 +4089,9 @@ async function spawnBrowser(path, flags, logFile, system) {
   } finally {
     await log.close();
   }
+  async function kill() {
+    if (!ended) await killTree(pid, system);
+  }
   async function ready(port, signal) {
     while (!signal.aborted && Date.now() < (ended?.giveUpAt ?? Infinity)) {
       const answer = await probeDebugPort(port, signal);
@@ -4089,10 +4099,10 @@ async function spawnBrowser(path, flags, logFile, system) {
       await sleep(POLL_MS);
     }
     const how = ended?.how ?? "did not open its debug port in time";
-    if (!ended) await killTree(pid, system);
+    await kill();
     throw new LaunchError(`${path} ${how}`, await readFile4(logFile, "utf8").catch(ignoreGone));
   }
-  return { pid, ready };
+  return { pid, ready, kill };
 }
 function isAlive(pid) {
   try {
@@ -4192,7 +4202,32 @@ var CdpConnection = class _CdpConnection {
 // src/host/browser/profile.ts
 import { mkdir as mkdir2, readdir as readdir2, rm } from "node:fs/promises";
 import { join as join5, resolve } from "node:path";
+
+// src/cdp/session-restore.ts
+import { setTimeout as sleep2 } from "node:timers/promises";
 var RESTORE_LAST_SESSION = 1;
+var SETTINGS_URL = "chrome://settings/strings.m.js";
+var SET = `location.protocol === 'about:' ? undefined :
+  globalThis.chrome?.settingsPrivate?.setPref('session.restore_on_startup', ${RESTORE_LAST_SESSION}) ?? false`;
+var SET_MS = 4e3;
+var CLOSE_MS = 1e3;
+var POLL_MS2 = 20;
+async function turnOnSessionRestore(chrome) {
+  const session = await chrome.openUsher(SETTINGS_URL);
+  const closed = new Promise((resolve7) => session.on("detached", resolve7));
+  const giveUpAt = Date.now() + SET_MS;
+  let done;
+  while (done === void 0 && Date.now() < giveUpAt && !session.detached) {
+    await sleep2(POLL_MS2);
+    const reply2 = session.send("Runtime.evaluate", { expression: SET, awaitPromise: true }).catch(ignoreGone);
+    done = (await orGiveUp(reply2, giveUpAt - Date.now()))?.result.value;
+  }
+  await chrome.closeUshers();
+  await orGiveUp(closed, CLOSE_MS);
+  return done === true;
+}
+
+// src/host/browser/profile.ts
 var NEVER_PRELOAD = 2;
 var STALE = ["Default/Sessions", "Default/Sessions_Encrypted", "SingletonLock", "SingletonSocket", "SingletonCookie"];
 var Notes = record(string(), object({ ours: boolean(), executable: optional(string()) }));
@@ -4233,12 +4268,13 @@ var Profile = class {
     await mkdir2(join5(this.dir, "Default"), { recursive: true });
     const file = join5(this.dir, "Default", "Preferences");
     const saved = await readJson(file, Preferences);
-    if (saved?.session?.restore_on_startup === RESTORE_LAST_SESSION) {
-      if (saved.net?.network_prediction_options === NEVER_PRELOAD) return;
+    const signed = signsPreferences(thisSystem());
+    if (signed || saved?.session?.restore_on_startup === RESTORE_LAST_SESSION) {
+      if (saved?.net?.network_prediction_options === NEVER_PRELOAD) return;
     }
     await writeJson(file, {
       ...saved,
-      session: { ...saved?.session, restore_on_startup: RESTORE_LAST_SESSION },
+      ...!signed && { session: { ...saved?.session, restore_on_startup: RESTORE_LAST_SESSION } },
       // A preloaded page is fetched where the domain lists cannot stop it.
       net: { ...saved?.net, network_prediction_options: NEVER_PRELOAD }
     });
@@ -4356,7 +4392,7 @@ var FrontTabs = class {
 };
 
 // src/cdp/quiet/quiet.ts
-import { setTimeout as sleep2 } from "node:timers/promises";
+import { setTimeout as sleep3 } from "node:timers/promises";
 
 // src/cdp/quiet/open-link.ts
 var ARRIVE_MS = 5e3;
@@ -4649,7 +4685,7 @@ var Quiet = class {
     while (!tab.closed && Date.now() < giveUpAt) {
       const place = await this.#placeOf(tab);
       if (place && fits(place)) return place;
-      await sleep2(PLACE_POLL_MS);
+      await sleep3(PLACE_POLL_MS);
     }
     return void 0;
   }
@@ -4700,7 +4736,7 @@ var Wakefulness = class {
 };
 
 // src/cdp/tab.ts
-var CLOSE_MS = 5e3;
+var CLOSE_MS2 = 5e3;
 var ANSWER_MS3 = 1e3;
 var Tab = class extends Emitter {
   chrome;
@@ -4788,7 +4824,7 @@ var Tab = class extends Emitter {
     this.chrome.connection.root.send("Target.closeTarget", { targetId: this.targetId }).catch(ignoreGone);
     await withDeadline(
       closed,
-      CLOSE_MS,
+      CLOSE_MS2,
       () => new BrowserError("page-unresponsive", `${this.id} did not close`, "Work in another tab.")
     );
   }
@@ -4929,9 +4965,9 @@ var Chrome = class _Chrome extends Emitter {
     await orGiveUp(tab.session.send("Page.getFrameTree").catch(ignoreGone), REPLY_MS2);
     return tab;
   }
-  /** For the usher: opens its page, which is not one of the tabs. */
-  async openUsher() {
-    const targetId = await this.#create(USHER_URL, { isUsher: true });
+  /** Opens a page of our own, which is not one of the tabs. */
+  async openUsher(url2 = USHER_URL) {
+    const targetId = await this.#create(url2, { isUsher: true });
     return this.connection.session(this.#ushers.get(targetId) ?? "");
   }
   /** Also those that a killed host left behind. */
@@ -5012,7 +5048,7 @@ var Chrome = class _Chrome extends Emitter {
 };
 
 // src/host/browser/instance.ts
-var CLOSE_MS2 = 6500;
+var CLOSE_MS3 = 6500;
 var KILL_MS = 1e3;
 var FIRST_TAB_MS = 3e3;
 var Instance = class _Instance {
@@ -5031,7 +5067,7 @@ var Instance = class _Instance {
       return new _Instance(workspace, chrome, found, pid);
     } catch (error) {
       connecting.then((chrome) => chrome.connection.close(), ignoreGone);
-      if (found.launchedAs) await killTree(found.launchedAs, thisSystem());
+      await found.kill?.();
       throw error;
     }
   }
@@ -5067,8 +5103,15 @@ var Instance = class _Instance {
       ...hidden && { background: true, windowState: "minimized" }
     });
   }
+  /** Sets what `Profile.prepare` could not write. Call it once there is a tab. */
+  async keepSessionCookies() {
+    if (!this.found.launchedAs || !signsPreferences(thisSystem())) return;
+    if (!await new Profile(this.#workspace).isOurs()) return;
+    if (await turnOnSessionRestore(this.chrome).catch(ignoreGone) || this.chrome.closed) return;
+    this.#workspace.log.warn('to keep logins when the window is closed, choose "Continue where you left off" in it');
+  }
   /** Closes a browser of ours, and only disconnects from another's. Force comes last: it loses the newest cookies. */
-  async close(withinMs = CLOSE_MS2) {
+  async close(withinMs = CLOSE_MS3) {
     const { pid } = this;
     if (this.found.owned) {
       this.chrome.connection.root.send("Browser.close").catch(ignoreGone);
@@ -5090,8 +5133,8 @@ async function pidOf(chrome) {
 // src/host/browser/launch-lock.ts
 import { readFile as readFile6, rm as rm3, stat as stat2, writeFile as writeFile3 } from "node:fs/promises";
 import { join as join7 } from "node:path";
-import { setTimeout as sleep3 } from "node:timers/promises";
-var POLL_MS2 = 50;
+import { setTimeout as sleep4 } from "node:timers/promises";
+var POLL_MS3 = 50;
 var STALE_MS = 16e3;
 var UNSIGNED_MS = 1e3;
 var lockFile = (home) => join7(home, "launch.lock");
@@ -5108,7 +5151,7 @@ async function withLaunchLock(home, signal, work) {
   const file = lockFile(home);
   while (!await isNew(writeFile3(file, String(process.pid), { flag: "wx" }))) {
     if (signal.aborted) throw new LaunchError("another DSH process is still starting this browser");
-    if (await isLaunching(home)) await sleep3(POLL_MS2);
+    if (await isLaunching(home)) await sleep4(POLL_MS3);
     else await rm3(file, { force: true });
   }
   try {
@@ -5121,7 +5164,7 @@ async function withLaunchLock(home, signal, work) {
 // src/host/browser/launcher.ts
 import { rm as rm4 } from "node:fs/promises";
 import { join as join8 } from "node:path";
-import { setTimeout as sleep4 } from "node:timers/promises";
+import { setTimeout as sleep5 } from "node:timers/promises";
 
 // src/protocol/settings.ts
 var SETTINGS_NAMESPACE = "workspace-browser";
@@ -5197,7 +5240,7 @@ function settingProblem(key, value) {
 
 // src/host/browser/launcher.ts
 var PROFILE_WAIT_MS = 4e3;
-var POLL_MS3 = 100;
+var POLL_MS4 = 100;
 function launchSettings(settings) {
   return JSON.stringify(SETTING_KEYS.filter((key) => SETTING_SPECS[key].needsRestart).map((key) => settings[key]));
 }
@@ -5229,7 +5272,7 @@ async function findOrAwaitProfile(workspace, profile, signal) {
   while (Date.now() < giveUpAt && !signal.aborted) {
     const running = await findRunning(workspace);
     if (running || !await profile.inUse()) return running;
-    await sleep4(POLL_MS3);
+    await sleep5(POLL_MS4);
   }
   throw new BrowserError(
     "chrome-launch-failed",
@@ -5254,7 +5297,14 @@ async function launch({ workspace, profile, install, quiet, signal }, headless) 
     const spawned = await spawnBrowser(install.path, flags, join8(workspace.paths.home, "chrome.log"), system);
     if (quiet) loadPlaywright().catch(ignoreGone);
     const [answer] = await Promise.all([spawned.ready(port, signal), import("ws")]);
-    return { ...answer, headless: headless || answer.headless, owned: true, endpoint, launchedAs: spawned.pid };
+    return {
+      ...answer,
+      headless: headless || answer.headless,
+      owned: true,
+      endpoint,
+      launchedAs: spawned.pid,
+      kill: spawned.kill
+    };
   } catch (error) {
     await forgetEndpoint(workspace, port);
     throw error;
@@ -5453,6 +5503,7 @@ var WorkspaceBrowser = class {
     try {
       const folder = this.#workspace.ensureFolder("local").catch(ignoreGone);
       await unlessAborted(Promise.all([instance.register(), instance.ensureTab(quiet), folder]), signal);
+      await unlessAborted(instance.keepSessionCookies(), signal);
       return instance;
     } catch (error) {
       if (found.launchedAs) await instance.close(0);
@@ -6946,7 +6997,7 @@ async function leave2(action, send2) {
     await Promise.race([begun, reply2.then(() => begun)]);
   });
   try {
-    await arrival(driver, signal);
+    await unlessAborted(arrival(driver, signal), signal);
   } catch (error) {
     if (!driver.tab.dialog) void stop();
     throw error;
@@ -8620,7 +8671,7 @@ var upload2 = definePageTool({
 
 // src/page-driver/waiting.ts
 import { setTimeout as pause4 } from "node:timers/promises";
-var POLL_MS4 = 40;
+var POLL_MS5 = 40;
 async function waitForText(action, { text: text3, gone }, ms) {
   const { driver, signal } = action;
   const deadline = performance.now() + ms;
@@ -8635,10 +8686,10 @@ async function waitForText(action, { text: text3, gone }, ms) {
       const seen = `the text ${missing ? "did not appear" : "was still there"} within ${ms / 1e3} s`;
       throw new BrowserError("wait-timeout", seen, "See what the page shows instead.");
     }
-    await sleep5(Math.max(POLL_MS4, (performance.now() - started) * 2), signal);
+    await sleep6(Math.max(POLL_MS5, (performance.now() - started) * 2), signal);
   }
 }
-async function sleep5(ms, signal) {
+async function sleep6(ms, signal) {
   await pause4(ms, void 0, { signal }).catch(() => Promise.reject(abortError(signal)));
 }
 
@@ -8664,7 +8715,7 @@ var wait = definePageTool({
     if (ms === void 0) {
       await action.track();
       await action.settle({ fresh: true, wide: true, logNumber: 0 });
-    } else await sleep5(ms, signal);
+    } else await sleep6(ms, signal);
     return { parts: ["Waited."] };
   }
 });
@@ -11159,7 +11210,7 @@ function panelStateOf(workspace, sessionId, watch) {
 }
 
 // src/host/panel/filmstrip.ts
-import { setTimeout as sleep6 } from "node:timers/promises";
+import { setTimeout as sleep7 } from "node:timers/promises";
 
 // src/cdp/screencast.ts
 var STILL_MS2 = 650;
@@ -11264,7 +11315,7 @@ var Screencast = class {
 };
 
 // src/host/panel/filmstrip.ts
-var POLL_MS5 = 1e3;
+var POLL_MS6 = 1e3;
 var REST_MS = 200;
 var Filmstrip = class {
   chrome;
@@ -11277,7 +11328,7 @@ var Filmstrip = class {
     this.chrome = chrome;
     this.#settings = settings;
     this.#listener = listener;
-    void this.#repeat(() => this.#poll(), POLL_MS5);
+    void this.#repeat(() => this.#poll(), POLL_MS6);
     void this.#repeat(() => this.#takeNextThumbnail(), REST_MS);
   }
   dispose() {
@@ -11287,7 +11338,7 @@ var Filmstrip = class {
     const { signal } = this.#stopped;
     while (!signal.aborted) {
       await work().catch(ignoreGone);
-      await sleep6(pauseMs, void 0, { signal }).catch(ignoreGone);
+      await sleep7(pauseMs, void 0, { signal }).catch(ignoreGone);
     }
   }
   async #poll() {
@@ -14220,7 +14271,7 @@ async function reportOf(caller, replay, firstAction) {
 }
 
 // src/host/skills/row-tabs.ts
-import { setTimeout as sleep7 } from "node:timers/promises";
+import { setTimeout as sleep8 } from "node:timers/promises";
 var PAGE_WAIT_MS = 1e4;
 var LOOK_EVERY_MS = 20;
 var RowTabs = class {
@@ -14279,7 +14330,7 @@ found: ${this.current?.url ?? "no tab"}`
     while (!holds()) {
       if (signal.aborted) throw abortError(signal);
       if (this.current?.dialog || performance.now() > deadline) return;
-      await sleep7(LOOK_EVERY_MS);
+      await sleep8(LOOK_EVERY_MS);
     }
   }
 };

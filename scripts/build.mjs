@@ -1,5 +1,5 @@
 // Builds lib/: the host module, the client module and the scripts that run inside pages.
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -46,4 +46,20 @@ const inPage = readdirSync(join(root, 'src'), { recursive: true })
     banner: { js: generated },
   }))
 
-await Promise.all([host, client, ...inPage].map((target) => build({ ...common, ...target })))
+const results = await Promise.all(
+  [host, client, ...inPage].map((target) => build({ ...common, ...target, metafile: true })),
+)
+
+// The licences of the bundled packages travel with their code.
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+const bundled = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []))
+const notices = [...bundled].sort().map((folder) => {
+  const read = (file) =>
+    readFileSync(join(root, folder, file), 'utf8')
+      .replaceAll('\r\n', '\n')
+      .trim()
+  const { name, license } = JSON.parse(read('package.json'))
+  const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each))
+  return `# ${name} (${license})\n\n${file ? read(file) : ''}\n`
+})
+writeFileSync(join(root, 'lib/third-party-licences.txt'), notices.join('\n'))

@@ -1,4 +1,5 @@
 /** Navigating: to an address, through history, or to the same page again. */
+import { unlessAborted } from '../cdp/deadline.ts'
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
 import type { Action } from './action.ts'
 import type { PageDriver } from './driver.ts'
@@ -68,7 +69,8 @@ async function leave<T>(action: Action, send: () => Promise<T>): Promise<T | und
     await Promise.race([begun, reply.then(() => begun)])
   })
   try {
-    await arrival(driver, signal)
+    // At once: a moment later the dialog that ended this call may have been answered, and the page be loading.
+    await unlessAborted(arrival(driver, signal), signal)
   } catch (error) {
     if (!driver.tab.dialog) void stop()
     throw error

@@ -192,14 +192,11 @@ test('a turn is cancelled while get_text waits for a PDF', async () => {
   const answer = (_req, res) => sendPdf(res, pdfOf('Total 42'))
   site.routes['/bill.pdf'] = answer
   await chat.call('navigate', { url: site.url('/bill.pdf') })
-  const held = Promise.withResolvers()
-  site.routes['/bill.pdf'] = (_req, res) => held.resolve(res)
+  site.routes['/bill.pdf'] = () => {}
   const { outcome } = await underWay(chat, 'get_text', {}, '/bill.pdf')
   await chat.cancel()
   expect((await outcome).text).toMatch(/^cancelled:/)
   site.routes['/bill.pdf'] = answer
-  const stalled = await held.promise
-  stalled.destroy()
   expect(await chat.call('get_text')).toContain('Total 42')
   await chat.call('close_tab')
 })

@@ -71,7 +71,9 @@ test('unloading lets go of the browser, and loading again adopts it, even with a
   await expect.poll(attached).toEqual([])
 
   writeFileSync(join(homeOf(dsh, 'kept'), 'endpoint.json'), '{"port": 1\0\0')
-  writeFileSync(patchFile, patch)
+  // DSH's watcher drops a change that comes right after the one before.
+  const loadAgain = () => statusOf(chat).catch(() => writeFileSync(patchFile, patch))
+  await expect.poll(loadAgain, { interval: 500 }).toBeDefined()
   await reaches(chat, 'running')
   expect(await statusOf(chat)).toMatchObject({ pid, attached: false })
   await chat.finish()

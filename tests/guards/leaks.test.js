@@ -78,8 +78,10 @@ describe('a password', () => {
     await stage.open('<p>Started.')
     const url = stage.page(html())
     await (await sessionOn(stage.chat, stage.url)).send('Target.createTarget', { url })
+    // Playwright waits for ever on a frame that was still loading when it connected.
+    const loaded = async () => (await sessionOn(stage.chat, url)).evaluate('location.href + document.readyState')
+    await expect.poll(loaded).toBe(`${url}complete`)
     const page = await pageOf(stage.chat, url)
-    await page.waitForLoadState()
     await page.frames().at(-1).getByLabel('Password').pressSequentially(`${password}\n`)
     await page.getByText(`Welcome ${password}`).waitFor()
 

@@ -176,6 +176,18 @@ test('a run asks in the panel before a risky step, can be stopped, and its quest
   expect(deletions()).toBe(1)
 })
 
+test('a run in a read-only conversation asks before an ordinary click', async () => {
+  const url = site.page('<form action="/looked"><button>Show more</button></form>')
+  writeSkill(ws, 'look', replaying(`- navigate: ${url}\n- click: button "Show more"`))
+  await chat.command('/permission read-only')
+  await run('look')
+  await panelOf(ui).getByRole('alertdialog').getByText('read-only').waitFor()
+  await answer('No')
+  await panelOf(ui).locator('.wb-run-outcome .wb-error').waitFor()
+  expect(site.requests.map(({ path }) => path)).not.toContain('/looked')
+  await chat.command('/permission workspace-write')
+})
+
 test("a model's skill appears in the list, and a new conversation picks it with @ among 500", async () => {
   const teacher = await ws.chat()
   await teacher.call('navigate', { url: demo.url('/orders/new') })
@@ -204,15 +216,4 @@ test("a model's skill appears in the list, and a new conversation picks it with 
   expect(await fresh.heard()).toContain('Its parameters are <<customer>>, <<quantity>>')
   await fresh.call('run_skill', { name: '下单', params: { customer: 'Bob', quantity: 7 } })
   expect(demo.orders.at(-1)).toMatchObject({ customer: 'Bob', product: 'Monitor', quantity: 7 })
-})
-
-test('a run in a read-only conversation asks before an ordinary click', async () => {
-  const url = site.page('<form action="/looked"><button>Show more</button></form>')
-  writeSkill(ws, 'look', replaying(`- navigate: ${url}\n- click: button "Show more"`))
-  await chat.command('/permission read-only')
-  await run('look')
-  await panelOf(ui).getByRole('alertdialog').getByText('read-only').waitFor()
-  await answer('No')
-  await panelOf(ui).locator('.wb-run-outcome .wb-error').waitFor()
-  expect(site.requests.map(({ path }) => path)).not.toContain('/looked')
 })

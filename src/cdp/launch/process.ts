@@ -36,6 +36,7 @@ export class LaunchError extends BrowserError {
 
 export interface Spawned {
   pid: number
+  kill(): Promise<void>
   /** Resolves when the debug port answers. Otherwise the process is ended first. */
   ready(port: number, signal: AbortSignal): Promise<DebugPort>
 }
@@ -66,6 +67,11 @@ export async function spawnBrowser(path: string, flags: string[], logFile: strin
     await log.close()
   }
 
+  /** A process that has ended may have left its id to another. */
+  async function kill(): Promise<void> {
+    if (!ended) await killTree(pid, system)
+  }
+
   async function ready(port: number, signal: AbortSignal): Promise<DebugPort> {
     while (!signal.aborted && Date.now() < (ended?.giveUpAt ?? Infinity)) {
       const answer = await probeDebugPort(port, signal)
@@ -73,10 +79,10 @@ export async function spawnBrowser(path: string, flags: string[], logFile: strin
       await sleep(POLL_MS)
     }
     const how = ended?.how ?? 'did not open its debug port in time'
-    if (!ended) await killTree(pid, system)
+    await kill()
     throw new LaunchError(`${path} ${how}`, await readFile(logFile, 'utf8').catch(ignoreGone))
   }
-  return { pid, ready }
+  return { pid, ready, kill }
 }
 
 export function isAlive(pid: number): boolean {

@@ -32,6 +32,8 @@ export interface Found extends DebugPort {
   endpoint?: Endpoint
   /** The process that this very call started. */
   launchedAs?: number
+  /** Ends that process, if it still runs. */
+  kill?(): Promise<void>
 }
 
 const endpointFile = ({ paths }: Workspace): string => join(paths.home, 'endpoint.json')

@@ -32,7 +32,7 @@ export class Instance {
       return new Instance(workspace, chrome, found, pid)
     } catch (error) {
       connecting.then((chrome) => chrome.connection.close(), ignoreGone)
-      if (found.launchedAs) await killTree(found.launchedAs, thisSystem())
+      await found.kill?.()
       throw error
     }
   }

@@ -97,7 +97,14 @@ async function launch({ workspace, profile, install, quiet, signal }: Attempt, h
     // Loading blocks this process, so it is done while the browser starts: not before, and not after.
     if (quiet) loadPlaywright().catch(ignoreGone)
     const [answer] = await Promise.all([spawned.ready(port, signal), import('ws')])
-    return { ...answer, headless: headless || answer.headless, owned: true, endpoint, launchedAs: spawned.pid }
+    return {
+      ...answer,
+      headless: headless || answer.headless,
+      owned: true,
+      endpoint,
+      launchedAs: spawned.pid,
+      kill: spawned.kill,
+    }
   } catch (error) {
     await forgetEndpoint(workspace, port)
     throw error
