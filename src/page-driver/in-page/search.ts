@@ -32,7 +32,11 @@ export function namesakes({ role, name }: { role: string; name: string }): Contr
   if (!selector) return allControls().filter((control) => control.role === role && comparable(control.name) === wanted)
   const word = /[a-z]{2,}|[\p{L}\p{N}]/u.exec(wanted)?.[0] ?? ''
   const roots = knownRoots()
-  const pictured = new Set(roots.flatMap((root) => [...root.querySelectorAll('[alt], [aria-label], slot')].map((each) => each.closest(selector))))
+  const pictured = new Set(
+    roots.flatMap((root) =>
+      [...root.querySelectorAll('[alt], [aria-label], slot')].map((each) => each.closest(selector)),
+    ),
+  )
   const mightBe = (element: Element): boolean => {
     if (role !== 'link' && role !== 'button') return true
     const text = element.textContent.toLowerCase()
