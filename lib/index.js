@@ -7301,6 +7301,7 @@ var click2 = definePageTool({
   async run({ x, button, count, modifiers: modifiers2 }, { action, element }) {
     const control = element;
     await click(action, control, { button, count, modifiers: modifiers2, atPoint: x !== void 0 });
+    if (control.facts.role === "file") action.choseFile = true;
     return { parts: ["Clicked:", { page: control.label }] };
   }
 });

@@ -176,10 +176,18 @@ test.each(['get_text', 'screenshot'])('a turn is cancelled while %s waits for a 
   const page = await sessionOn(chat, 'busy.test')
   const busy = page.evaluate(`{ const xhr = new XMLHttpRequest(); xhr.open('GET', '/hold', false); xhr.send() }`)
   const response = await held.promise
-  const outcome = chat.attempt(tool)
-  await expect.poll(() => chat.events.findLast(({ type }) => type === 'tool/call').data.name).toContain(tool)
-  await chat.cancel()
-  expect((await outcome).text).toMatch(/^cancelled:/)
+  const calls = () => chat.events.filter(({ type }) => type === 'tool/call').length
+  let text
+  // DSH announces a call just before it starts it. A cancellation in between never reaches the tool.
+  do {
+    const before = calls()
+    const outcome = chat.attempt(tool)
+    await expect.poll(calls).toBeGreaterThan(before)
+    await statusOf(chat)
+    await chat.cancel()
+    text = (await outcome).text
+  } while (text.includes('before dispatch'))
+  expect(text).toMatch(/^cancelled:/)
   response.end()
   await busy
   expect(await chat.call(tool)).toMatch(tool === 'get_text' ? /Alive/ : /\.png/)
