@@ -7,8 +7,6 @@ export default defineConfig({
     setupFiles: 'tests/support/file-setup.js',
     // Each file runs a DSH and a Chrome of its own, so more workers than this starve one another.
     maxWorkers: 2,
-    // A few tests that drive real processes still race. One that fails three times in a row fails the run.
-    retry: 2,
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
