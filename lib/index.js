@@ -564,7 +564,7 @@ var CALL = `async function (name, ...args) {
   return JSON.stringify({ value, secrets: this.api.secretValues() })
 }`;
 var LOCAL_GLOBALS = `const { document, getComputedStyle, Node, Text, Element, ShadowRoot, HTMLElement, HTMLInputElement,
-  HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`;
+  HTMLFormElement, HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`;
 var CALL_FOR_HANDLE = "function (name, ...args) { return this.api[name](...args) }";
 var DocumentGone = class extends BrowserError {
   constructor() {

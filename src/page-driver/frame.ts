@@ -18,7 +18,7 @@ const CALL = `async function (name, ...args) {
 }`
 /** Each use of a global in a page goes through the window's lookup of named elements, which a walk would feel. */
 const LOCAL_GLOBALS = `const { document, getComputedStyle, Node, Text, Element, ShadowRoot, HTMLElement, HTMLInputElement,
-  HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`
+  HTMLFormElement, HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`
 const CALL_FOR_HANDLE = 'function (name, ...args) { return this.api[name](...args) }'
 
 export interface FrameSurroundings {

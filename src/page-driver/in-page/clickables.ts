@@ -52,11 +52,23 @@ export interface Surroundings {
 /** `items` means that the element handles clicks on behalf of its children, each of which is then a control. */
 export type Behaviour = 'clickable' | 'draggable' | 'items' | undefined
 
+function isDraggable(element: Element): boolean {
+  return element.getAttribute('draggable') === 'true'
+}
+
+function startsToPoint(cursor: string, around: Surroundings): boolean {
+  return !around.pointer && !around.inControl && isPointer(cursor)
+}
+
+export function mayAct(element: Element, cursor: string, around: Surroundings): boolean {
+  return around.delegated || pressable.has(element) || startsToPoint(cursor, around) || isDraggable(element)
+}
+
 export function behaviourOf(element: Element, cursor: string, around: Surroundings): Behaviour {
+  if (!mayAct(element, cursor, around)) return undefined
   const listens = pressable.has(element)
-  const draggable = element.getAttribute('draggable') === 'true'
-  const points = isPointer(cursor) && !around.pointer && !around.inControl
-  if (!listens && !points && !draggable && !around.delegated) return undefined
+  const draggable = isDraggable(element)
+  const points = startsToPoint(cursor, around)
   if (isPageRoot(element) || cursor === 'not-allowed' || cursor.endsWith('-resize')) return undefined
   if (isListOfItems(element)) return around.inControl ? undefined : 'items'
   if (NEVER_ONE_CONTROL.has(element.localName) || !hasControlSize(element)) return undefined

@@ -27,7 +27,7 @@ function isBackdrop(element: Element): boolean {
 }
 
 /** The box in the middle of the screen that sits on a backdrop, unless something in it declares a dialog. */
-const undeclaredDialog = perRun((): Element | undefined => {
+export const undeclaredDialog = perRun((): Element | undefined => {
   // Hit tests are costly on a long page, and most pages fail this first one.
   const backdrop = document.elementsFromPoint(2, innerHeight - 2).find(isBackdrop)
   const middle = backdrop && elementAt(innerWidth / 2, innerHeight / 2)

@@ -95,8 +95,12 @@ export class LineWriter {
     this.#flush()
     const ids = controlIdsOf(this.controls, mayInherit)
     const idOf = new Map(this.controls.map((control, index) => [control, ids[index] as number]))
-    return this.#drafts.map(({ referents, at, frame, says: _, ...line }) => ({
-      ...line,
+    return this.#drafts.map(({ text, part, indent, modal, heading, referents, at, frame }) => ({
+      text,
+      part,
+      indent,
+      modal,
+      heading,
       ids: referents.map((referent) => (referent instanceof Element ? anchorId(referent) : (idOf.get(referent) ?? 0))),
       at: anchorId(at),
       frame: frame && anchorId(frame),
@@ -151,12 +155,17 @@ export class LineWriter {
       const end = endOfPiece(text, start)
       const piece = text.slice(start, end)
       const own = end - start === text.length ? referents : referents.splice(0, piece.split(REF_MARK).length - 1)
-      const draft: Draft = { text: piece.trim(), referents: own, at, says }
-      if (part) draft.part = part
-      if (this.indent) draft.indent = this.indent
-      if (this.modal) draft.modal = true
-      if (this.#held?.heading) draft.heading = true
-      this.#drafts.push(draft)
+      this.#drafts.push({
+        text: piece.trim(),
+        part: part || undefined,
+        indent: this.indent || undefined,
+        modal: this.modal || undefined,
+        heading: this.#held?.heading || undefined,
+        referents: own,
+        at,
+        frame: undefined,
+        says,
+      })
       // The parts of the first node may be skipped by a cursor, so they do not count against the budget.
       if (at !== this.#drafts[0]?.at) this.chars += piece.length + own.length * 5
       start = end

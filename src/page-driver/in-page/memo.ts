@@ -16,7 +16,10 @@ export function perRunByKey<Key, T>(make: (key: Key) => T): (key: Key) => T {
   const values = perRun(() => new Map<Key, T>())
   return (key) => {
     const known = values()
-    if (!known.has(key)) known.set(key, make(key))
-    return known.get(key) as T
+    const found = known.get(key)
+    if (found !== undefined || known.has(key)) return found as T
+    const made = make(key)
+    known.set(key, made)
+    return made
   }
 }

@@ -1,4 +1,5 @@
 /** Accessible names, except that what a person can see wins over hidden text, and no field's value is ever read. */
+import { perMarkup } from './markup.ts'
 import { perRunByKey } from './memo.ts'
 import { CONTROLS, FIELDS, isCell, isEditor, isField, isToggleRole } from './roles.ts'
 import { classWords, clean, hasWords, shorten, textOf, wordsIn } from './text.ts'
@@ -13,7 +14,7 @@ const SAYS_NOTHING = /^(请(输入|选择|填写)(内容)?|(please )?(select|ent
 const DEFAULT_BUTTONS: Record<string, string> = { submit: 'Submit', reset: 'Reset' }
 
 /** `element.labels` searches the whole document for each field. */
-const labelsIn = perRunByKey((root: Document | ShadowRoot) => {
+const labelsIn = perMarkup((root) => {
   const labels = new Map<Element, HTMLLabelElement[]>()
   for (const label of root.querySelectorAll('label')) {
     if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label])

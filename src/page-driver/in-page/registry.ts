@@ -1,5 +1,7 @@
 /** The agent's numbers for nodes. A number is never reused, and a control keeps its number while it means the same. */
+
 import { fingerprint, type Identity, identify, leadOf, meansTheSame, placeOf, sameContext } from './identity.ts'
+import { markupRevision } from './markup.ts'
 import { nameOf } from './names.ts'
 import { roleOf } from './roles.ts'
 import { rowOf } from './surroundings.ts'
@@ -14,7 +16,15 @@ export interface Entry {
   node: WeakRef<Node>
   identity?: Identity
   /** It is never followed to a new element: a walk saw another just like it, or saw the page without it. */
-  heirless?: boolean
+  heirless: boolean
+  /** How a walk last saw it. */
+  seen?: Sighting
+}
+
+interface Sighting {
+  revision: number
+  identity: Identity
+  print: string
 }
 
 const MAX_PLACES = 1500
@@ -24,12 +34,13 @@ const anchorIds = new WeakMap<Node, number>()
 const controlIds = new WeakMap<Element, number>()
 const lastWithFingerprint = new Map<string, number>()
 const present = new Set<number>()
+let placesAcceptedAt = -1
 let lastId = 0
 let nextSweep = 20_000
 
-function add(entry: Entry): number {
+function add(node: Node, identity?: Identity): number {
   if (entries.size >= nextSweep) sweep()
-  entries.set(++lastId, entry)
+  entries.set(++lastId, { node: new WeakRef(node), identity, heirless: false, seen: undefined })
   return lastId
 }
 
@@ -48,7 +59,7 @@ function sweep(): void {
 export function anchorId(node: Node): number {
   const known = anchorIds.get(node)
   if (known !== undefined && entries.has(known)) return known
-  const id = add({ node: new WeakRef(node) })
+  const id = add(node)
   anchorIds.set(node, id)
   return id
 }
@@ -77,18 +88,42 @@ export function controlOf(id: number): Control {
 
 /** Numbers the controls that one walk saw. A re-rendered control inherits its predecessor's if that is beyond doubt. */
 export function controlIdsOf(controls: Control[], mayInherit: boolean): number[] {
-  const identities = controls.map(({ element, role, name }) => identify(element, role, name))
-  const prints = identities.map(fingerprint)
+  return numbered(
+    controls,
+    controls.map((control) => lastSighting(control) ?? sight(control)),
+    mayInherit,
+  )
+}
+
+export function controlId(control: Control): number {
+  return numbered([control], [sight(control)], false)[0] as number
+}
+
+function sight({ element, role, name }: Control): Sighting {
+  const identity = identify(element, role, name)
+  return { revision: markupRevision(), identity, print: fingerprint(identity) }
+}
+
+/** In unchanged markup a control stands where it stood. An action never relies on this: it looks again. */
+function lastSighting({ element, role, name }: Control): Sighting | undefined {
+  const seen = entries.get(controlIds.get(element) ?? 0)?.seen
+  return seen?.revision === markupRevision() && seen.identity.role === role && seen.identity.name === name
+    ? seen
+    : undefined
+}
+
+function numbered(controls: Control[], sightings: Sighting[], mayInherit: boolean): number[] {
   const counts = new Map<string, number>()
-  for (const print of prints) counts.set(print, (counts.get(print) ?? 0) + 1)
+  for (const { print } of sightings) counts.set(print, (counts.get(print) ?? 0) + 1)
   const ids = controls.map(({ element }, index) => {
-    const identity = identities[index] as Identity
-    const print = prints[index] as string
+    const seen = sightings[index] as Sighting
+    const { identity, print } = seen
     const twinned = counts.get(print) !== 1
-    const id = keptId(element, identity) ?? (twinned || !mayInherit ? undefined : inheritedId(element, print))
-    const final = id ?? add({ node: new WeakRef(element), identity })
+    const id = keptId(element, seen) ?? (twinned || !mayInherit ? undefined : inheritedId(element, print))
+    const final = id ?? add(element, identity)
     const entry = entries.get(final) as Entry
     entry.heirless ||= twinned
+    entry.seen = seen
     controlIds.set(element, final)
     lastWithFingerprint.set(print, final)
     present.delete(final)
@@ -100,7 +135,11 @@ export function controlIdsOf(controls: Control[], mayInherit: boolean): number[]
 }
 
 /** The model is shown the page, or has changed it itself, so it knows what its controls now stand under. */
-export function acceptPlaces(): void {
+export function acceptPlaces({ ifMarkupChanged = false } = {}): void {
+  if (ifMarkupChanged && placesAcceptedAt === markupRevision()) return
+
+  placesAcceptedAt = markupRevision()
+
   for (const id of [...present].slice(-MAX_PLACES)) {
     const identity = entries.get(id)?.identity
     const element = identity?.place ? nodeOf(id) : undefined
@@ -119,14 +158,10 @@ function closeAbsentees(): void {
   }
 }
 
-export function controlId(control: Control): number {
-  return controlIdsOf([control], false)[0] as number
-}
-
-function keptId(element: Element, now: Identity): number | undefined {
+function keptId(element: Element, now: Sighting): number | undefined {
   const id = controlIds.get(element)
-  const was = id === undefined ? undefined : entries.get(id)?.identity
-  return was && meansTheSame(was, now) ? id : undefined
+  const { identity, seen } = entries.get(id ?? 0) ?? {}
+  return identity && (seen === now || meansTheSame(identity, now.identity)) ? id : undefined
 }
 
 function inheritedId(element: Element, print: string): number | undefined {

@@ -1,5 +1,7 @@
 /** What a control belongs to: the row that it acts on, and the section that it stands in. */
+
 import { isDialog, isLayer } from './layers.ts'
+import { perMarkup } from './markup.ts'
 import { perRunByKey } from './memo.ts'
 import { nameOf } from './names.ts'
 import { FIELDS, isField, isRow } from './roles.ts'
@@ -123,7 +125,7 @@ const layerOf: (element: Element | undefined) => Element | undefined = perRunByK
 )
 
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption'
-const titlesIn = perRunByKey((root: Document | ShadowRoot) => [...root.querySelectorAll(TITLES)])
+const titlesIn = perMarkup((root) => [...root.querySelectorAll(TITLES)])
 const titleText = perRunByKey((title: Element) => (title.checkVisibility() ? shorten(textOf(title), MAX_TEXT) : ''))
 
 /** The title of the nearest section that holds the element. */

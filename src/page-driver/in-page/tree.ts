@@ -1,4 +1,5 @@
 /** The tree as it is rendered: through shadow roots, open or closed, and slots. */
+import { watchMarkup } from './markup.ts'
 
 const closedRoots = new WeakMap<Element, ShadowRoot>()
 const enteredRoots = new Set<ShadowRoot>()
@@ -10,22 +11,19 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 }
 
 /** Script cannot see a closed root, so likely hosts are noted here and the driver asks Chrome about them. */
-export function noteLikelyHost(element: Element): void {
-  if (probed.has(element) || element.shadowRoot) return
-  const custom = builtIn(element, 'localName').includes('-')
-  if (custom ? !element.matches(':defined') : !mayBeHostYet(element)) return
+export function noteLikelyHost(element: Element, tag: string): void {
+  const custom = tag.includes('-')
+  if (!(custom || PLAIN_HOSTS.has(tag)) || probed.has(element) || element.shadowRoot) return
+
+  if (custom ? !element.matches(':defined') : !mayBeHostYet(element, tag)) return
   probed.add(element)
   unprobed.push(element)
 }
 
 /** An empty box with no height may get its root later, and is looked at then. Spans of text are too many to ask about. */
-function mayBeHostYet(element: Element): boolean {
-  if (element.firstChild === null) return (element as HTMLElement).offsetHeight > 0
-  return (
-    element.localName === 'div' ||
-    element.localName === 'section' ||
-    (element.firstElementChild?.hasAttribute('slot') ?? false)
-  )
+function mayBeHostYet(element: Element, tag: string): boolean {
+  if (!element.hasChildNodes()) return (element as HTMLElement).offsetHeight > 0
+  return tag === 'div' || tag === 'section' || (element.firstElementChild?.hasAttribute('slot') ?? false)
 }
 
 export function hasUnprobedHosts(): boolean {
@@ -36,6 +34,11 @@ export function takeUnprobedHosts(): Element[] {
   const hosts = unprobed
   unprobed = []
   return hosts
+}
+
+function enter(root: ShadowRoot): void {
+  enteredRoots.add(root)
+  watchMarkup(root)
 }
 
 /** The document, and every shadow root that a walk has entered. */
@@ -49,17 +52,13 @@ export function enterAllRoots(root: Document | ShadowRoot = document): void {
   for (const element of root.querySelectorAll('*')) {
     const shadow = shadowOf(element)
     if (shadow) {
-      enteredRoots.add(shadow)
+      enter(shadow)
       enterAllRoots(shadow)
-    } else if (mayHostRoot(builtIn(element, 'localName'))) noteLikelyHost(element)
+    } else noteLikelyHost(element, tagOf(element))
   }
 }
 
 const PLAIN_HOSTS = new Set(['div', 'span', 'section', 'p', 'article', 'aside'])
-
-export function mayHostRoot(tag: string): boolean {
-  return tag.includes('-') || PLAIN_HOSTS.has(tag)
-}
 
 export function addClosedRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) closedRoots.set(root.host, root)
@@ -70,20 +69,29 @@ export function builtIn<Owner extends Node, Key extends keyof Owner>(node: Owner
   return node instanceof HTMLFormElement ? Reflect.get<object, Key>(HTMLFormElement.prototype, key, node) : node[key]
 }
 
+/** As `builtIn`, by name: a walk reads these for every node, and a lookup by key is slow. */
+export function tagOf(element: Element): string {
+  return element instanceof HTMLFormElement ? 'form' : element.localName
+}
+
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
   const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : undefined
   const root = shadowOf(element)
-  if (root) enteredRoots.add(root)
+  if (root) enter(root)
   if (assigned?.length) for (const child of assigned) visit(child)
-  else for (let child = builtIn(root ?? element, 'firstChild'); child; child = child.nextSibling) visit(child)
+  else for (let child = firstChildOf(root ?? element); child; child = child.nextSibling) visit(child)
+}
+
+function firstChildOf(node: Node): Node | null {
+  return node instanceof HTMLFormElement ? builtIn(node, 'firstChild') : node.firstChild
 }
 
 export function isElement(node: Node): node is Element {
-  return builtIn(node, 'nodeType') === Node.ELEMENT_NODE
+  return node instanceof Element
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = builtIn(node, 'parentNode')
+  const parent = node instanceof HTMLFormElement ? builtIn(node, 'parentNode') : node.parentNode
   if (!parent) return undefined
   if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : undefined
   const slots = shadowOf(parent)?.querySelectorAll('slot')

@@ -1,4 +1,4 @@
-import { perRunByKey } from './memo.ts'
+import { perRun, perRunByKey } from './memo.ts'
 import { CONTROLS } from './roles.ts'
 import { isPageRoot, lineage, parentOf } from './tree.ts'
 
@@ -6,13 +6,28 @@ export const NEVER_SHOWN = new Set(['script', 'style', 'template', 'noscript', '
 
 /** Controls that pages make transparent and lay over a drawing of their own. */
 const OVERLAID = 'input[type=checkbox], input[type=radio], input[type=file], input[role=combobox], select'
+const CONCEALABLE = new Set(['checkbox', 'radio', 'file'])
 const FAINTEST = 0.03
+
+/** A walk, a name and a look up from a label all ask about the same boxes. */
+const judgedBoxes = perRun(() => new Map<Element, boolean>())
 
 /** Whether an element that takes part in layout hides itself and all it holds. `visibility` is judged text by text. */
 export function hidesItself(element: Element, style: CSSStyleDeclaration, display = style.display): boolean {
-  if (Number(style.opacity) < FAINTEST && !isOverlaid(element) && !awaitsScrolling(element, style)) return true
   // Reading a style is most of a walk's cost, and an inline box can neither clip nor be placed.
-  if (display === 'inline' && !element.hasAttribute('style')) return false
+  if (display === 'inline' && !element.hasAttribute('style')) return isFadedOut(element, style)
+  const judged = judgedBoxes()
+  const hides = judged.get(element) ?? (isFadedOut(element, style) || isOutOfSight(element, style, display))
+  judged.set(element, hides)
+  return hides
+}
+
+function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
+  const { opacity } = style
+  return opacity !== '1' && Number(opacity) < FAINTEST && !isOverlaid(element) && !awaitsScrolling(element, style)
+}
+
+function isOutOfSight(element: Element, style: CSSStyleDeclaration, display: string): boolean {
   if (element.hasAttribute('style') && isWipedOut(style)) return true
   const { position } = style
   const placed = position === 'absolute' || position === 'fixed'
@@ -25,7 +40,7 @@ export function hidesItself(element: Element, style: CSSStyleDeclaration, displa
     isClippedAway(style) ||
     (rect.width * rect.height === 0 && isWipedOut(style)) ||
     isSlidAside(element, style, rect) ||
-    (rect.width > 0 && isOffPage(element, position === 'fixed'))
+    (rect.width > 0 && isOffPage(element, position === 'fixed', rect))
   )
 }
 
@@ -64,8 +79,7 @@ function isSlidAside(element: Element, style: CSSStyleDeclaration, { left, right
   return right - left > frame.width / 2 && (left >= frame.right || right <= frame.left)
 }
 
-function isOffPage(element: Element, fixed: boolean): boolean {
-  const rect = element.getBoundingClientRect()
+function isOffPage(element: Element, fixed: boolean, rect = element.getBoundingClientRect()): boolean {
   if (fixed) return rect.right <= 0 || rect.bottom < 0 || rect.left >= innerWidth || rect.top > innerHeight
   if (rect.right > 0 && rect.bottom > 0) return false
   // No scrolling brings back what lies before the start of every pane around it.
@@ -105,12 +119,15 @@ const isHiddenFromAbove: (element: Element | undefined) => boolean = perRunByKey
 
 /** A checkbox, radio or file input that is out of sight, so that its label stands for it. */
 export function isConcealedInput(element: Element): element is HTMLInputElement {
-  if (!(element instanceof HTMLInputElement) || !['checkbox', 'radio', 'file'].includes(element.type)) return false
-  const rect = element.getBoundingClientRect()
-  if (rect.width <= 1 || rect.height <= 1) return true
-  const style = getComputedStyle(element)
-  return style.visibility !== 'visible' || style.pointerEvents === 'none' || hidesItself(element, style)
+  return element instanceof HTMLInputElement && CONCEALABLE.has(element.type) && isConcealed(element)
 }
+
+const isConcealed = perRunByKey((input: HTMLInputElement) => {
+  const { width, height } = input.getBoundingClientRect()
+  if (width <= 1 || height <= 1) return true
+  const style = getComputedStyle(input)
+  return style.visibility !== 'visible' || style.pointerEvents === 'none' || hidesItself(input, style)
+})
 
 /** What a page draws right after a concealed checkbox or radio, to be pressed in its place. */
 export function drawnTwin(input: HTMLInputElement): Element | undefined {

@@ -1,8 +1,8 @@
 /** One pass over the rendered tree that writes text and controls in reading order. */
-import { behaviourOf, isPointer, mayHoldControls, type Surroundings } from './clickables.ts'
+import { behaviourOf, isPointer, mayAct, mayHoldControls, type Surroundings } from './clickables.ts'
 import { drawnEditorOf } from './drawn-editors.ts'
 import { isPartOfPrice, markFigure } from './figures.ts'
-import { dialogTitle, isDialog } from './layers.ts'
+import { dialogTitle, isDialog, undeclaredDialog } from './layers.ts'
 import { titled, writeLeaf } from './leaves.ts'
 import { LineWriter } from './line-writer.ts'
 import { declaredName, isSubmenu, labelsOf, MAX_NAME, nameOf, wrapperOf } from './names.ts'
@@ -12,7 +12,7 @@ import { CONTROLS, headingLevel, isCell, isField, isRow, roleOf } from './roles.
 import { isSecret } from './secrets.ts'
 import { placesBefore } from './spans.ts'
 import { comparable, squeeze, textOf } from './text.ts'
-import { builtIn, forEachChild, isElement, isPageRoot, mayHostRoot, noteLikelyHost } from './tree.ts'
+import { forEachChild, isElement, isPageRoot, noteLikelyHost, tagOf } from './tree.ts'
 import {
   drawnTwin,
   hidesItself,
@@ -31,12 +31,18 @@ interface Scope extends Surroundings {
   /** In a view: the part of the screen that this element's children can show in. */
   band: Band | undefined
   /** The box outside which children are cut off for good, like the other slides of a carousel. */
-  clip?: Element
+  clip: Element | undefined
   /** Inside a `pre`, where a line break between two highlighted words counts. */
-  pre?: boolean
+  pre: boolean
   /** The innermost control around this element. */
-  control?: Control
+  control: Control | undefined
 }
+
+/** Most of a page. With none of these attributes such an element is no control, row, heading, leaf or declared dialog. */
+const PLAIN_TAGS = new Set(
+  'div span p li ul ol dl dt dd section nav header footer code em strong b i small tbody table'.split(' '),
+)
+const TELLING_ATTRIBUTES = '[role], [inert], [contenteditable], [aria-modal]'
 
 export class Walker {
   readonly writer = new LineWriter()
@@ -50,12 +56,14 @@ export class Walker {
   }
 
   walk(root: Element): void {
-    this.#visit(root, { pointer: false, inControl: false, delegated: false, mute: false, band: this.#range.band })
+    const flags = { pointer: false, inControl: false, delegated: false, mute: false, pre: false }
+    this.#visit(root, { ...flags, band: this.#range.band, clip: undefined, control: undefined })
   }
 
   #visit(element: Element, outer: Scope): void {
-    const tag = builtIn(element, 'localName')
-    if (NEVER_SHOWN.has(tag) || tag === 'area') return
+    const tag = tagOf(element)
+    const plain = PLAIN_TAGS.has(tag) && !element.matches(TELLING_ATTRIBUTES)
+    if (!plain && (NEVER_SHOWN.has(tag) || tag === 'area')) return
     const band = this.#range.bandFor(element, outer.band)
     if (band === false) return
     const style = getComputedStyle(element)
@@ -64,7 +72,7 @@ export class Walker {
       this.#concealedInput(element, outer)
       return
     }
-    if (display === 'none' || element.hasAttribute('inert')) return
+    if (display === 'none' || (!plain && element.hasAttribute('inert'))) return
     if (hidesItself(element, style, display)) {
       const input = tag === 'textarea' ? element : element.firstElementChild
       if (input && drawnEditorOf(input)) this.#writeField(input)
@@ -72,17 +80,19 @@ export class Walker {
       return
     }
     if (outer.clip && isCutOff(element, style, outer.clip)) return
-    if (mayHostRoot(tag)) noteLikelyHost(element)
+    noteLikelyHost(element, tag)
     const flows = display === 'inline' || display === 'contents' || (tag !== 'td' && isPartOfPrice(element))
     const block = tag === 'br' || !(flows || isInline(display))
     if (block) this.writer.break()
     else if (!flows) this.writer.text(' ', element)
-    this.#render(element, style, band === outer.band ? outer : { ...outer, band })
+    const scope = band === outer.band ? outer : { ...outer, band }
+    const { cursor } = style
+    if (plain && onlyHolds(element, style, display, cursor, scope)) this.#children(element, style, scope)
+    else this.#render(element, style, cursor, scope)
     if (block) this.writer.break()
   }
 
-  #render(element: Element, style: CSSStyleDeclaration, outer: Scope): void {
-    const { cursor } = style
+  #render(element: Element, style: CSSStyleDeclaration, cursor: string, outer: Scope): void {
     const scope: Scope = { ...outer, pointer: isPointer(cursor), delegated: false }
     if (element.localName === 'pre') scope.pre = true
     // A walk that resumes inside an element has shown the element itself already.
@@ -238,6 +248,18 @@ export class Walker {
       if (line) this.writer.text(squeeze(line), node)
     })
   }
+}
+
+/** Whether a plain element does nothing but hold its children, and hands on its scope as it is. */
+function onlyHolds(
+  element: Element,
+  style: CSSStyleDeclaration,
+  display: string,
+  cursor: string,
+  scope: Scope,
+): boolean {
+  if (scope.clip || scope.pointer !== isPointer(cursor) || mayAct(element, cursor, scope)) return false
+  return display === 'inline' || (style.overflowY === 'visible' && element !== undeclaredDialog())
 }
 
 /** Whether pressing it does only what pressing a control that is listed already does. */

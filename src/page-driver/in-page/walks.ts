@@ -14,7 +14,7 @@ const allElements = document.getElementsByTagName('*')
 
 /** `undefined` if the node to start from has left the page. */
 export function walk(request: WalkRequest): WalkResult | undefined {
-  if (request.view || request.orView) acceptPlaces()
+  if (request.view || request.orView) acceptPlaces({ ifMarkupChanged: true })
   const { root, orView, maxChars } = request
   const startId = request.from ?? request.after
   const node = startId === undefined ? undefined : nodeOf(startId)

@@ -2,7 +2,7 @@
 import { anchorId } from '../../in-page/registry.ts'
 import { headingLevel, isCell, isRow } from '../../in-page/roles.ts'
 import { squeeze } from '../../in-page/text.ts'
-import { forEachChild, isElement, isFrame, noteLikelyHost } from '../../in-page/tree.ts'
+import { forEachChild, isElement, isFrame, noteLikelyHost, tagOf } from '../../in-page/tree.ts'
 import { hidesItself, isInline, NEVER_SHOWN, showsText } from '../../in-page/visibility.ts'
 import { FRAME_MARK } from '../messages.ts'
 import { field, link, marked, picture } from './inline.ts'
@@ -49,7 +49,7 @@ export class Converter {
       this.skippedFurniture = true
       return ''
     }
-    if (isBlock || element.localName.includes('-')) noteLikelyHost(element)
+    if (isBlock || element.localName.includes('-')) noteLikelyHost(element, tagOf(element))
     let content = this.#leaf(element, style) ?? this.#branch(element, style, display)
     if (this.#inCode) return isBlock && !content.endsWith(kept('\n')) ? content + kept('\n') : content
     // An old price that is struck out must not read as the price.
