@@ -2751,10 +2751,13 @@ function ValueField({ picker, choose }) {
     }
   );
 }
-function FieldPicker({ connection, drawn, picker }) {
+function FieldPicker({ connection, drawn, picker, onChosen }) {
   const t5 = useT();
   const [anchor, setAnchor] = (0, import_react24.useState)(null);
-  const choose = (value) => connection.send({ type: "choose", tab: drawn.tab, value });
+  const choose = (value) => {
+    connection.send({ type: "choose", tab: drawn.tab, value });
+    onChosen();
+  };
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { ref: setAnchor, className: "wb-mark", style: placeOver(picker.box, drawn), children: anchor && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     Popover,
     {
@@ -2775,8 +2778,11 @@ function Sheet({ heading, onAccept, onCancel, children }) {
   (0, import_react25.useLayoutEffect)(() => {
     const before = document.activeElement;
     if (!before?.matches(".wb-keys")) return;
-    form.current?.querySelector(".wb-input, [type=submit]")?.focus();
-    return () => before.focus({ preventScroll: true });
+    const sheet = form.current;
+    sheet.querySelector(".wb-input, [type=submit]")?.focus();
+    return () => {
+      if (sheet.contains(document.activeElement)) before.focus({ preventScroll: true });
+    };
   }, []);
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "wb-veil", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(
     "form",
@@ -2903,14 +2909,16 @@ function FocusView(props) {
   const canvas = (0, import_react27.useRef)(null);
   const picture = usePicture(connection, pane, canvas, watching);
   const drawn = tab && !tab.crashed && picture.drawn?.tab === tab.id ? picture.drawn : void 0;
-  const { mark, picker } = state;
+  const { mark } = state;
+  const [answered, setAnswered] = (0, import_react27.useState)();
+  const picker = state.picker === answered ? null : state.picker;
   return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-pane", ref: pane, children: [
     /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-picture", style: picture.size, hidden: !drawn, children: [
       /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("canvas", { ref: canvas }),
       drawn && mark?.tab === drawn.tab && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "wb-mark", "data-asking": mark.asking, style: placeOver(mark.box, drawn) }, mark.serial),
       drawn && pointing && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PointSurface, { connection, drawn, onDone: onPointed }),
       drawn && !pointing && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Surface, { ...{ connection, drawn, locked, onLeave }, picking: picker !== null }),
-      drawn && picker && picker.kind !== "files" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FieldPicker, { ...{ connection, drawn, picker } })
+      drawn && picker && picker.kind !== "files" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FieldPicker, { ...{ connection, drawn, picker }, onChosen: () => setAnswered(picker) })
     ] }),
     tab?.crashed && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-empty", children: [
       /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Icon, { name: "warning", size: 28 }),

@@ -11218,6 +11218,12 @@ var STILL_MS2 = 650;
 var FIRST_FRAME_MS = 500;
 var THUMBNAIL_MS = 3e3;
 var MAX_DETAIL = 3;
+var MAX_ENLARGEMENTS = 4;
+var enlargements = /* @__PURE__ */ new WeakMap();
+function isEnlarged(tab, { deviceWidth, deviceHeight }) {
+  const sizes = enlargements.get(tab) ?? [];
+  return sizes.some(({ width, height }) => Math.abs(width - deviceWidth) < 2 && Math.abs(height - deviceHeight) < 2);
+}
 function provokeFrame(session) {
   session.send("Page.captureScreenshot", { format: "jpeg", quality: 1 }).catch(ignoreGone);
 }
@@ -11254,7 +11260,7 @@ var Screencast = class {
     this.#listener = listener;
     session.on("Page.screencastFrame", ({ data, metadata: metadata2, sessionId }) => {
       session.send("Page.screencastFrameAck", { sessionId }).catch(ignoreGone);
-      if (data === this.#last?.base64) return;
+      if (data === this.#last?.base64 || isEnlarged(tab, metadata2)) return;
       const scale = metadata2.pageScaleFactor || 1;
       const picture = { base64: data, width: metadata2.deviceWidth / scale, height: metadata2.deviceHeight / scale };
       this.#last = picture;
@@ -11296,15 +11302,19 @@ var Screencast = class {
    * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
    * larger pane the still page is drawn again at that scale. In a real window this would flicker.
    */
-  #addDetail(still) {
+  async #addDetail(still) {
     const options = this.#options;
     if (!options || !this.#tab.chrome.headless) return;
     const { width, height } = still;
     const scale = Math.min(options.maxWidth / width, options.maxHeight / height, MAX_DETAIL);
     if (scale < 1.1) return;
+    const metrics = await this.#session.send("Page.getLayoutMetrics").catch(ignoreGone);
+    if (!metrics || still !== this.#last) return;
+    const { pageX, pageY } = metrics.cssVisualViewport;
     this.#listener.whileIdle(async () => {
       if (still !== this.#last || this.#tab.dialog) return;
-      const { pageX, pageY } = (await this.#session.send("Page.getLayoutMetrics")).cssVisualViewport;
+      const sizes = [...enlargements.get(this.#tab) ?? [], { width: width * scale, height: height * scale }];
+      enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS));
       const { data } = await this.#session.send("Page.captureScreenshot", {
         format: "jpeg",
         quality: options.quality,
@@ -11659,11 +11669,13 @@ var Hands = class {
     this.#pointer = new Pointer(session);
     this.pickers = new Pickers(owner.changed);
   }
-  async dispatch(input2) {
+  /** @param isLate - whether another page has taken the place of the one that the input was meant for. */
+  async dispatch(input2, isLate) {
     const forTheFrame = input2.type === "dialog" || input2.type === "navigate" || input2.type === "history";
     if (!forTheFrame && (this.#tab.dialog || this.#tab.crashed)) return;
-    if (input2.type === "mouse") return this.#mouse({ ...input2, modifiers: this.#modifiersOf(input2) });
-    if (input2.type === "key") return this.#key({ ...input2, modifiers: this.#modifiersOf(input2) });
+    if (input2.type === "mouse") return this.#mouse({ ...input2, modifiers: this.#modifiersOf(input2) }, isLate);
+    if (input2.type === "key") return this.#key({ ...input2, modifiers: this.#modifiersOf(input2) }, isLate);
+    if ((input2.type === "text" || input2.type === "compose" || input2.type === "paste") && isLate()) return;
     await this.#owner.announce(input2.type === "choose" ? { ...input2, value: this.pickers.labelOf(input2.value) } : input2);
     await this.#answered(this.#perform(input2));
   }
@@ -11705,7 +11717,7 @@ var Hands = class {
         return travel(this.#tab, input2.action);
     }
   }
-  async #mouse(input2) {
+  async #mouse(input2, isLate) {
     if (input2.action === "move") {
       if (!input2.buttons) this.#readCursor(input2);
       await this.#answered(this.#pointer.send(input2));
@@ -11714,17 +11726,19 @@ var Hands = class {
     if (input2.action === "up") {
       if (!this.#pressed.delete(input2.button)) return;
     } else {
-      if (input2.button === "left" && await this.#opensPicker({ x: input2.x, y: input2.y }, false)) return;
+      if (input2.button === "left" && await this.#opensPicker({ x: input2.x, y: input2.y }, false, isLate)) return;
+      if (isLate()) return;
       this.#pressed.add(input2.button);
     }
     await this.#owner.announce(input2);
     await this.#tab.quietly(() => this.#answered(this.#pointer.send(input2)));
   }
-  async #key(input2) {
+  async #key(input2, isLate) {
     const { key, action, modifiers: modifiers2 } = input2;
     const activates = key === "Enter" || key === " ";
     const opensList = activates || key === "F4" || key === "ArrowDown" && modifiers2 === MODIFIER.alt;
-    if (action === "down" && opensList && await this.#opensPicker(null, key === "Enter")) return;
+    if (action === "down" && opensList && await this.#opensPicker(null, key === "Enter", isLate)) return;
+    if (action === "down" && isLate()) return;
     if (action === "down") this.#pressed.add(input2.code);
     else if (!this.#pressed.delete(input2.code)) return;
     await this.#owner.announce(input2);
@@ -11732,11 +11746,11 @@ var Hands = class {
     await (activates ? this.#tab.quietly(press3) : press3());
   }
   /** Opens the picker of what is about to be activated, if it has one. If not, a file chooser may follow. */
-  async #opensPicker(point2, listsOnly) {
+  async #opensPicker(point2, listsOnly, isLate) {
     this.pickers.dismiss();
     this.pickers.expectFileChooser(this.#session);
     const frame = await this.#probe.find(point2).catch(ignoreGone);
-    if (!frame) return false;
+    if (!frame || isLate()) return false;
     this.pickers.expectFileChooser(frame.session);
     return await this.pickers.open(frame, listsOnly).catch(ignoreGone) ?? false;
   }
@@ -11804,7 +11818,7 @@ var InputQueue = class {
 };
 
 // src/host/panel/live-tab.ts
-var DETAIL_MS = 2e3;
+var DETAIL_MS = 5e3;
 var LiveTab = class {
   tab;
   page;
@@ -11813,12 +11827,14 @@ var LiveTab = class {
   #awake;
   #attached;
   #disposed = new AbortController();
+  /** The input that came since the tab last got a new page. */
+  #forThisPage = /* @__PURE__ */ new WeakSet();
   constructor(tab, owner) {
     this.tab = tab;
     this.#owner = owner;
     this.#awake = tab.keepAwake();
     this.#queue = new InputQueue(
-      async (input2) => this.#attached?.hands.dispatch(input2),
+      async (input2) => this.#attached?.hands.dispatch(input2, () => !this.#forThisPage.has(input2)),
       // Chrome's own refusals mean that the page moved on under the input, which the picture shows.
       (error) => error instanceof BrowserError && owner.refuse(error)
     );
@@ -11828,6 +11844,7 @@ var LiveTab = class {
     return this.#attached?.hands.pickers.current;
   }
   input(input2) {
+    this.#forThisPage.add(input2);
     this.#queue.push(input2);
   }
   /** Closes the picker, and leaves the next file chooser to whoever opens it. */
@@ -11864,7 +11881,11 @@ var LiveTab = class {
       whileIdle: (capture2) => this.#alone(capture2)
     });
     this.#attached = { cast, hands: new Hands(tab, session, owner), detach };
-    session.on("Page.frameNavigated", ({ frame }) => frame.parentId || this.#attached?.hands.pickers.dismiss());
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.parentId) return;
+      this.#forThisPage = /* @__PURE__ */ new WeakSet();
+      this.#attached?.hands.pickers.dismiss();
+    });
     followPage(tab, session, (page) => {
       this.page = page;
       owner.changed();

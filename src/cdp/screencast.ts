@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from './deadline.ts'
 import { ignoreGone } from './errors.ts'
 import type { CdpSession } from './session.ts'
@@ -8,6 +9,7 @@ const STILL_MS = 650
 const FIRST_FRAME_MS = 500
 const THUMBNAIL_MS = 3000
 const MAX_DETAIL = 3
+const MAX_ENLARGEMENTS = 4
 
 export interface CastOptions {
   maxWidth: number
@@ -20,6 +22,17 @@ export interface Picture {
   /** The viewport in CSS pixels. */
   width: number
   height: number
+}
+
+/**
+ * The sizes that a tab's surface was lately given for a detailed picture. Every cast of the tab sends frames of that
+ * too, some of them well after the surface is back. A click aimed at one would land far off.
+ */
+const enlargements = new WeakMap<Tab, { width: number; height: number }[]>()
+
+function isEnlarged(tab: Tab, { deviceWidth, deviceHeight }: Protocol.Page.ScreencastFrameMetadata): boolean {
+  const sizes = enlargements.get(tab) ?? []
+  return sizes.some(({ width, height }) => Math.abs(width - deviceWidth) < 2 && Math.abs(height - deviceHeight) < 2)
 }
 
 /** A hidden or still page draws nothing by itself; asking for a screenshot makes it draw once. */
@@ -70,7 +83,7 @@ export class Screencast {
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // A late acknowledgement makes Chrome drop frames, the last one included. Pacing is the receiver's job.
       session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreGone)
-      if (data === this.#last?.base64) return
+      if (data === this.#last?.base64 || isEnlarged(tab, metadata)) return
       const scale = metadata.pageScaleFactor || 1
       const picture = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
       this.#last = picture
@@ -118,15 +131,20 @@ export class Screencast {
    * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
    * larger pane the still page is drawn again at that scale. In a real window this would flicker.
    */
-  #addDetail(still: Picture): void {
+  async #addDetail(still: Picture): Promise<void> {
     const options = this.#options
     if (!options || !this.#tab.chrome.headless) return
     const { width, height } = still
     const scale = Math.min(options.maxWidth / width, options.maxHeight / height, MAX_DETAIL)
     if (scale < 1.1) return
+    // Asked first, because a tab that waits for its server answers late, and would hold up input until then.
+    const metrics = await this.#session.send('Page.getLayoutMetrics').catch(ignoreGone)
+    if (!metrics || still !== this.#last) return
+    const { pageX, pageY } = metrics.cssVisualViewport
     this.#listener.whileIdle(async () => {
       if (still !== this.#last || this.#tab.dialog) return
-      const { pageX, pageY } = (await this.#session.send('Page.getLayoutMetrics')).cssVisualViewport
+      const sizes = [...(enlargements.get(this.#tab) ?? []), { width: width * scale, height: height * scale }]
+      enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS))
       const { data } = await this.#session.send('Page.captureScreenshot', {
         format: 'jpeg',
         quality: options.quality,

@@ -1,10 +1,14 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { serve, startDemo, startDsh, tabsOf } from '../support/index.js'
+import { sendHtml, serve, startDemo, startDsh, tabsOf } from '../support/index.js'
 import {
   buttonOf,
   centreInPicture,
   clickInPicture,
+  colourOfLastFrame,
+  focusFrames,
+  onLastFrame,
   openPanel,
+  openStream,
   panelOf,
   pictureColour,
   tabAt,
@@ -103,7 +107,38 @@ test.each([2, 1])(
   },
 )
 
+test('a still page is drawn once more for a large pane, and every frame gives the true viewport', async () => {
+  const tab = await open('<body bgcolor="red">')
+  const stream = await openStream(chat)
+  const pixelsAcross = () => onLastFrame(stream, tab, 'bitmap.width').catch(String)
+  stream.watch(2560, 2560)
+  await expect.poll(pixelsAcross).toBe(2560)
+  await tab.evaluate('document.body.bgColor = "blue"')
+  await expect.poll(() => colourOfLastFrame(stream, tab)).toBe('001')
+  await expect.poll(pixelsAcross).toBe(2560)
+  expect(new Set(focusFrames(stream).map(({ width }) => width))).toEqual(new Set([1280]))
+})
+
 describe('the mouse', () => {
+  test('a press made while a slow page loads does not land on that page', async () => {
+    const asked = Promise.withResolvers()
+    const next = site.page((_req, res) => asked.resolve(res))
+    const tab = await open(`<a href="${next}">Next</a>`)
+    const link = await centreInPicture(ui, tab, 'a')
+    await ui.mouse.click(...link)
+    const response = await asked.promise
+    await ui.mouse.click(...link, { clickCount: 3 })
+    // It follows the presses on the same socket, so the host has them once it has answered.
+    await buttonOf(ui, 'Take over').click()
+    await buttonOf(ui, 'Hand back').click()
+    sendHtml(
+      response,
+      `${BIG}<p>Buy</p><h1>Other</h1><script>seen = []; onmousedown = (event) => seen.push(event.target.localName)</script>`,
+    )
+    await clickInPicture(ui, await tabAt(chat, next), 'h1')
+    await expect.poll(() => tab.evaluate('seen')).toEqual(['h1'])
+  })
+
   test('clicks, double-clicks, right-clicks and scrolls', async () => {
     const tab = await open(`<button>Go</button><div style="height: 3000px"></div><script>seen = []
       for (const type of ['click', 'dblclick', 'contextmenu']) addEventListener(type, (event) => {
@@ -230,6 +265,27 @@ describe('what Chrome leaves out of the picture', () => {
     await expect.poll(() => tab.evaluate('got')).toEqual(['ready', '3', '4'])
   })
 
+  test.skipIf(process.platform === 'win32')(
+    'a click right after a choice reaches the page, however late the host’s word comes',
+    async () => {
+      const tab = await open(
+        '<select><option>One<option>Two</select><button onclick="chosen = document.querySelector(\'select\').value">Go</button>',
+      )
+      const button = await centreInPicture(ui, tab, 'button')
+      await clickInPicture(ui, tab, 'select')
+      const option = ui.getByRole('option', { name: 'Two' })
+      await option.waitFor()
+      process.kill(dsh.pid, 'SIGSTOP')
+      try {
+        await option.click()
+        await ui.mouse.click(button[0] + 60, button[1])
+      } finally {
+        process.kill(dsh.pid, 'SIGCONT')
+      }
+      await expect.poll(() => tab.evaluate('window.chosen')).toBe('Two')
+    },
+  )
+
   test('a long list is filtered, and gives the page the option that was chosen', async () => {
     const options = Array.from({ length: 30 }, (_, index) => `<option value="${index}">City ${index}`)
     const tab = await open(`<select>${options.join('')}</select>`)
@@ -313,7 +369,9 @@ describe('the address bar', () => {
     for (const answer of ['Cancel', 'Leave']) {
       await ui.getByRole('textbox', { name: 'Address' }).fill(next)
       await ui.keyboard.press('Enter')
-      await buttonOf(ui.getByRole('alertdialog', { name: 'Leave this page?' }), answer).click()
+      const dialog = ui.getByRole('alertdialog', { name: 'Leave this page?' })
+      await buttonOf(dialog, answer).click()
+      await dialog.waitFor({ state: 'detached' })
       if (answer === 'Cancel') expect(await valueIn(tab, 'textarea')()).toBe('draft')
     }
     await tabAt(chat, next)

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { decodeFrame, encodeFrame } from '../../src/protocol/frames.ts'
 import { serve, startDisplay, startDsh, tempDir } from '../support/index.js'
-import { openPanel, openStream, tabAt } from './support.js'
+import { colourOfLastFrame, focusFrames, onLastFrame, openPanel, openStream, tabAt } from './support.js'
 
 /** Counts its animation frames, and shows the count, until `moving` is cleared. */
 const MOVING = `<body style="font-size: 200px; height: 100vh" onclick="clicks++"><script>moving = true; drawn = 0; clicks = 0
@@ -16,9 +16,6 @@ let display
 let site
 let workspace
 let chat
-
-const focusFrames = (stream) => stream.frames.filter(({ kind }) => kind === 'focus')
-const lastPicture = (stream) => Buffer.from(focusFrames(stream).at(-1)?.jpeg ?? []).toString('base64')
 
 /** A viewer that watches a new background tab. */
 async function watchNewTab(html, options) {
@@ -49,12 +46,6 @@ async function letDraw(tab, count) {
   const target = (await tab.evaluate('drawn')) + count
   await expect.poll(() => tab.evaluate('drawn')).toBeGreaterThan(target)
 }
-
-/** The first pixel of the viewer's last frame, decoded by the browser. */
-const colourOfLastFrame = (stream, tab) =>
-  tab.evaluate(`fetch('data:image/jpeg;base64,${lastPicture(stream)}').then((reply) => reply.blob()).then(createImageBitmap).then((bitmap) => {
-    const context = new OffscreenCanvas(1, 1).getContext('2d'); context.drawImage(bitmap, 0, 0)
-    return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)].map((value) => Math.round(value / 255)).join('') })`)
 
 beforeAll(async () => {
   ;[display, site] = await Promise.all([startDisplay(), serve({})])
@@ -132,11 +123,7 @@ describe('frames', () => {
     await tab.evaluate('moving = false; document.body.bgColor = "red"')
     await expect.poll(() => colourOfLastFrame(stream, tab)).toBe('100')
     expect(focusFrames(stream).length).toBeLessThan(await tab.evaluate('drawn'))
-    expect(
-      await tab.evaluate(
-        `fetch('data:image/jpeg;base64,${lastPicture(stream)}').then((reply) => reply.blob()).then(createImageBitmap).then(({ width }) => width)`,
-      ),
-    ).toBe(320)
+    expect(await onLastFrame(stream, tab, 'bitmap.width')).toBe(320)
     await dsh.route(chat, 'POST /settings', { streamFocusFps: 30, streamFocusMaxWidth: 0 })
   })
 
@@ -198,8 +185,9 @@ describe('messages', () => {
   })
 
   test('open the panel only in the conversation that asked', async () => {
-    const asking = await workspace.chat()
-    const [mine, theirs] = await Promise.all([openStream(chat), openStream(asking)])
+    // Not `chat`: it started the browser, and so asked for its own panel.
+    const [silent, asking] = [await workspace.chat(), await workspace.chat()]
+    const [mine, theirs] = await Promise.all([openStream(silent), openStream(asking)])
     await asking.command('/browser')
     await expect.poll(() => theirs.messages).toContainEqual({ type: 'open-panel' })
     mine.send({ type: 'take-over' })

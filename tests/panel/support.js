@@ -93,3 +93,22 @@ export async function openStream(chat, { acknowledges = true } = {}) {
   await once(socket, 'message')
   return stream
 }
+
+export const focusFrames = (stream) => stream.frames.filter(({ kind }) => kind === 'focus')
+
+/** Has the tab decode the viewer's last frame, and evaluates an expression on that `bitmap`. */
+export function onLastFrame(stream, tab, expression) {
+  const base64 = Buffer.from(focusFrames(stream).at(-1)?.jpeg ?? []).toString('base64')
+  return tab.evaluate(
+    `fetch('data:image/jpeg;base64,${base64}').then((reply) => reply.blob()).then(createImageBitmap).then((bitmap) => ${expression})`,
+  )
+}
+
+/** Its first pixel, as a bit each for red, green and blue. */
+export const colourOfLastFrame = (stream, tab) =>
+  onLastFrame(
+    stream,
+    tab,
+    `{ const context = new OffscreenCanvas(1, 1).getContext('2d'); context.drawImage(bitmap, 0, 0)
+    return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)].map((value) => Math.round(value / 255)).join('') }`,
+  )

@@ -91,13 +91,17 @@ interface FieldPickerProps {
   connection: Connection
   drawn: Drawn
   picker: Exclude<Picker, { kind: 'files' }>
+  onChosen(): void
 }
 
 /** Stands in for the pop-up of a list, a date or a colour, beside the field in the picture. */
-export function FieldPicker({ connection, drawn, picker }: FieldPickerProps): ReactElement {
+export function FieldPicker({ connection, drawn, picker, onChosen }: FieldPickerProps): ReactElement {
   const t = useT()
   const [anchor, setAnchor] = useState<Element | null>(null)
-  const choose = (value: string): void => connection.send({ type: 'choose', tab: drawn.tab, value })
+  const choose = (value: string): void => {
+    connection.send({ type: 'choose', tab: drawn.tab, value })
+    onChosen()
+  }
   return (
     <div ref={setAnchor} className="wb-mark" style={placeOver(picker.box, drawn)}>
       {anchor && (

@@ -1,5 +1,5 @@
-import { type ReactElement, useRef } from 'react'
-import type { PanelState, TabInfo } from '../../protocol/stream.ts'
+import { type ReactElement, useRef, useState } from 'react'
+import type { PanelState, Picker, TabInfo } from '../../protocol/stream.ts'
 import type { Connection } from '../connection.ts'
 import { Button } from '../ui/Button.tsx'
 import { Icon, Spinner } from '../ui/Icon.tsx'
@@ -29,7 +29,10 @@ export function FocusView(props: FocusViewProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null)
   const picture = usePicture(connection, pane, canvas, watching)
   const drawn = tab && !tab.crashed && picture.drawn?.tab === tab.id ? picture.drawn : undefined
-  const { mark, picker } = state
+  const { mark } = state
+  // It closes without waiting for the host, or it would swallow the person's next click.
+  const [answered, setAnswered] = useState<Picker>()
+  const picker = state.picker === answered ? null : state.picker
 
   return (
     <div className="wb-pane" ref={pane}>
@@ -40,7 +43,9 @@ export function FocusView(props: FocusViewProps): ReactElement {
         )}
         {drawn && pointing && <PointSurface connection={connection} drawn={drawn} onDone={onPointed} />}
         {drawn && !pointing && <Surface {...{ connection, drawn, locked, onLeave }} picking={picker !== null} />}
-        {drawn && picker && picker.kind !== 'files' && <FieldPicker {...{ connection, drawn, picker }} />}
+        {drawn && picker && picker.kind !== 'files' && (
+          <FieldPicker {...{ connection, drawn, picker }} onChosen={() => setAnswered(picker)} />
+        )}
       </div>
       {tab?.crashed && (
         <div className="wb-empty">

@@ -19,8 +19,11 @@ function Sheet({ heading, onAccept, onCancel, children }: SheetProps): ReactElem
   useLayoutEffect(() => {
     const before = document.activeElement as HTMLElement | null
     if (!before?.matches('.wb-keys')) return
-    form.current?.querySelector<HTMLElement>('.wb-input, [type=submit]')?.focus()
-    return () => before.focus({ preventScroll: true })
+    const sheet = form.current as HTMLElement
+    sheet.querySelector<HTMLElement>('.wb-input, [type=submit]')?.focus()
+    return () => {
+      if (sheet.contains(document.activeElement)) before.focus({ preventScroll: true })
+    }
   }, [])
   return (
     <div className="wb-veil">

@@ -47,11 +47,13 @@ export class Hands {
     this.pickers = new Pickers(owner.changed)
   }
 
-  async dispatch(input: PersonInput): Promise<void> {
+  /** @param isLate - whether another page has taken the place of the one that the input was meant for. */
+  async dispatch(input: PersonInput, isLate: () => boolean): Promise<void> {
     const forTheFrame = input.type === 'dialog' || input.type === 'navigate' || input.type === 'history'
     if (!forTheFrame && (this.#tab.dialog || this.#tab.crashed)) return
-    if (input.type === 'mouse') return this.#mouse({ ...input, modifiers: this.#modifiersOf(input) })
-    if (input.type === 'key') return this.#key({ ...input, modifiers: this.#modifiersOf(input) })
+    if (input.type === 'mouse') return this.#mouse({ ...input, modifiers: this.#modifiersOf(input) }, isLate)
+    if (input.type === 'key') return this.#key({ ...input, modifiers: this.#modifiersOf(input) }, isLate)
+    if ((input.type === 'text' || input.type === 'compose' || input.type === 'paste') && isLate()) return
     await this.#owner.announce(input.type === 'choose' ? { ...input, value: this.pickers.labelOf(input.value) } : input)
     await this.#answered(this.#perform(input))
   }
@@ -96,7 +98,7 @@ export class Hands {
     }
   }
 
-  async #mouse(input: InputOf<'mouse'>): Promise<void> {
+  async #mouse(input: InputOf<'mouse'>, isLate: () => boolean): Promise<void> {
     if (input.action === 'move') {
       if (!input.buttons) this.#readCursor(input)
       await this.#answered(this.#pointer.send(input))
@@ -105,18 +107,20 @@ export class Hands {
     if (input.action === 'up') {
       if (!this.#pressed.delete(input.button)) return
     } else {
-      if (input.button === 'left' && (await this.#opensPicker({ x: input.x, y: input.y }, false))) return
+      if (input.button === 'left' && (await this.#opensPicker({ x: input.x, y: input.y }, false, isLate))) return
+      if (isLate()) return
       this.#pressed.add(input.button)
     }
     await this.#owner.announce(input)
     await this.#tab.quietly(() => this.#answered(this.#pointer.send(input)))
   }
 
-  async #key(input: InputOf<'key'>): Promise<void> {
+  async #key(input: InputOf<'key'>, isLate: () => boolean): Promise<void> {
     const { key, action, modifiers } = input
     const activates = key === 'Enter' || key === ' '
     const opensList = activates || key === 'F4' || (key === 'ArrowDown' && modifiers === MODIFIER.alt)
-    if (action === 'down' && opensList && (await this.#opensPicker(null, key === 'Enter'))) return
+    if (action === 'down' && opensList && (await this.#opensPicker(null, key === 'Enter', isLate))) return
+    if (action === 'down' && isLate()) return
     if (action === 'down') this.#pressed.add(input.code)
     else if (!this.#pressed.delete(input.code)) return
     await this.#owner.announce(input)
@@ -126,11 +130,12 @@ export class Hands {
   }
 
   /** Opens the picker of what is about to be activated, if it has one. If not, a file chooser may follow. */
-  async #opensPicker(point: Point | null, listsOnly: boolean): Promise<boolean> {
+  async #opensPicker(point: Point | null, listsOnly: boolean, isLate: () => boolean): Promise<boolean> {
     this.pickers.dismiss()
     this.pickers.expectFileChooser(this.#session)
+    // While a tab waits for its server, Chrome keeps this question for the next page.
     const frame = await this.#probe.find(point).catch(ignoreGone)
-    if (!frame) return false
+    if (!frame || isLate()) return false
     this.pickers.expectFileChooser(frame.session)
     return (await this.pickers.open(frame, listsOnly).catch(ignoreGone)) ?? false
   }

@@ -9,7 +9,8 @@ import { Hands, type HandsOwner } from './hands.ts'
 import { InputQueue } from './input-queue.ts'
 import { followPage } from './navigation.ts'
 
-const DETAIL_MS = 2000
+/** A press made while the surface is enlarged lands elsewhere, so even a slow machine's capture is waited out. */
+const DETAIL_MS = 5000
 
 export interface LiveTabOwner extends HandsOwner {
   castOptions(): CastOptions
@@ -26,13 +27,15 @@ export class LiveTab {
   readonly #awake: Promise<() => void>
   #attached: { cast: Screencast; hands: Hands; detach(): void } | undefined
   readonly #disposed = new AbortController()
+  /** The input that came since the tab last got a new page. */
+  #forThisPage = new WeakSet<PersonInput>()
 
   constructor(tab: Tab, owner: LiveTabOwner) {
     this.tab = tab
     this.#owner = owner
     this.#awake = tab.keepAwake()
     this.#queue = new InputQueue(
-      async (input) => this.#attached?.hands.dispatch(input),
+      async (input) => this.#attached?.hands.dispatch(input, () => !this.#forThisPage.has(input)),
       // Chrome's own refusals mean that the page moved on under the input, which the picture shows.
       (error) => error instanceof BrowserError && owner.refuse(error),
     )
@@ -44,6 +47,7 @@ export class LiveTab {
   }
 
   input(input: PersonInput): void {
+    this.#forThisPage.add(input)
     this.#queue.push(input)
   }
 
@@ -86,7 +90,11 @@ export class LiveTab {
       whileIdle: (capture) => this.#alone(capture),
     })
     this.#attached = { cast, hands: new Hands(tab, session, owner), detach }
-    session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#attached?.hands.pickers.dismiss())
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId) return
+      this.#forThisPage = new WeakSet()
+      this.#attached?.hands.pickers.dismiss()
+    })
     followPage(tab, session, (page) => {
       this.page = page
       owner.changed()
