@@ -11214,6 +11214,7 @@ function panelStateOf(workspace, sessionId, watch) {
 import { setTimeout as sleep7 } from "node:timers/promises";
 
 // src/cdp/screencast.ts
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var STILL_MS2 = 650;
 var FIRST_FRAME_MS = 500;
 var THUMBNAIL_MS = 3e3;
@@ -11260,9 +11261,9 @@ var Screencast = class {
     this.#listener = listener;
     session.on("Page.screencastFrame", ({ data, metadata: metadata2, sessionId }) => {
       session.send("Page.screencastFrameAck", { sessionId }).catch(ignoreGone);
-      if (data === this.#last?.base64 || isEnlarged(tab, metadata2)) return;
       const scale = metadata2.pageScaleFactor || 1;
       const picture = { base64: data, width: metadata2.deviceWidth / scale, height: metadata2.deviceHeight / scale };
+      if (isDeepStrictEqual2(picture, this.#last) || isEnlarged(tab, metadata2)) return;
       this.#last = picture;
       this.#publish(picture);
       this.#after(STILL_MS2, () => this.#addDetail(picture));
@@ -11315,13 +11316,26 @@ var Screencast = class {
       if (still !== this.#last || this.#tab.dialog) return;
       const sizes = [...enlargements.get(this.#tab) ?? [], { width: width * scale, height: height * scale }];
       enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS));
-      const { data } = await this.#session.send("Page.captureScreenshot", {
+      const detail = await this.#captureUnlessInterrupted({
         format: "jpeg",
         quality: options.quality,
         clip: { x: pageX * this.#zoom, y: pageY * this.#zoom, width, height, scale }
       });
-      if (still === this.#last) this.#publish({ ...still, base64: data });
+      if (detail && still === this.#last) this.#publish({ ...still, base64: detail });
     });
+  }
+  /** Chrome never answers for a page that is replaced meanwhile, nor while it shows a dialog. */
+  async #captureUnlessInterrupted(request) {
+    const { promise: interrupted, resolve: resolve7 } = Promise.withResolvers();
+    const offs = [
+      this.#session.on("Page.frameNavigated", ({ frame }) => frame.parentId || resolve7(void 0)),
+      this.#session.on("Page.javascriptDialogOpening", () => resolve7(void 0))
+    ];
+    try {
+      return (await Promise.race([this.#session.send("Page.captureScreenshot", request), interrupted]))?.data;
+    } finally {
+      for (const off of offs) off();
+    }
   }
 };
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from './deadline.ts'
 import { ignoreGone } from './errors.ts'
@@ -83,9 +84,9 @@ export class Screencast {
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // A late acknowledgement makes Chrome drop frames, the last one included. Pacing is the receiver's job.
       session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreGone)
-      if (data === this.#last?.base64 || isEnlarged(tab, metadata)) return
       const scale = metadata.pageScaleFactor || 1
       const picture = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
+      if (isDeepStrictEqual(picture, this.#last) || isEnlarged(tab, metadata)) return
       this.#last = picture
       this.#publish(picture)
       this.#after(STILL_MS, () => this.#addDetail(picture))
@@ -145,12 +146,28 @@ export class Screencast {
       if (still !== this.#last || this.#tab.dialog) return
       const sizes = [...(enlargements.get(this.#tab) ?? []), { width: width * scale, height: height * scale }]
       enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS))
-      const { data } = await this.#session.send('Page.captureScreenshot', {
+      const detail = await this.#captureUnlessInterrupted({
         format: 'jpeg',
         quality: options.quality,
         clip: { x: pageX * this.#zoom, y: pageY * this.#zoom, width, height, scale },
       })
-      if (still === this.#last) this.#publish({ ...still, base64: data })
+      if (detail && still === this.#last) this.#publish({ ...still, base64: detail })
+      // What the page drew meanwhile was left out with the enlarged frames.
+      provokeFrame(this.#session)
     })
+  }
+
+  /** Chrome never answers for a page that is replaced meanwhile, nor while it shows a dialog. */
+  async #captureUnlessInterrupted(request: Protocol.Page.CaptureScreenshotRequest): Promise<string | undefined> {
+    const { promise: interrupted, resolve } = Promise.withResolvers<undefined>()
+    const offs = [
+      this.#session.on('Page.frameNavigated', ({ frame }) => frame.parentId || resolve(undefined)),
+      this.#session.on('Page.javascriptDialogOpening', () => resolve(undefined)),
+    ]
+    try {
+      return (await Promise.race([this.#session.send('Page.captureScreenshot', request), interrupted]))?.data
+    } finally {
+      for (const off of offs) off()
+    }
   }
 }
