@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'target-unsuitable'
   | 'value-mismatch'
   | 'wait-timeout'
+  | 'site-refused'
   | 'dialog-pending'
   | 'no-dialog'
   | 'url-blocked'
