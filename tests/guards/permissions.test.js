@@ -18,7 +18,7 @@ describe('permissions', () => {
     await stage.expectGuarded('click', pay, 'paid')
   })
 
-  test("closing the person's tab is asked about, and closing the model's is not", async () => {
+  test("closing the person's tab is asked about, also once the model has worked in it, and the model's is not", async () => {
     const { chat } = stage
     await stage.open(SHOP)
     const url = stage.page('<textarea>A letter, half written</textarea>')
@@ -29,6 +29,11 @@ describe('permissions', () => {
     expect(await chat.fail('close_tab', { tab })).toMatch(/^denied:/)
     expect(await chat.call('close_tab')).toContain(url)
     expect(chat.questions).toHaveLength(1)
+
+    await chat.call('select_tab', { tab })
+    for (const tool of ['close_tab', 'close']) expect(await chat.fail(tool)).toMatch(/^denied:/)
+    chat.onQuestion(ONCE)
+    expect(await chat.call('close_tab')).not.toContain(url)
   })
 
   test('read-only is asked before any action or file, but not before reading', async () => {

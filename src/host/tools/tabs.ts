@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import { authorize } from '../guards/authorize.ts'
+import { PersonsTabs } from '../guards/persons-tabs.ts'
 import { Control } from '../panel/control.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { newsOfCurrentPage } from '../pipeline/current-page.ts'
@@ -44,6 +45,7 @@ export const selectTab = defineTool({
     const { workspace, sessionId } = call.caller
     const tab = await tabNamed(call.caller, args.tab)
     checkTabUrl(workspace, tab)
+    workspace.part(PersonsTabs).borrow(tab)
     workspace.part(Conversations).get(sessionId).select(tab)
     return {
       parts: [`${tab.id} is the current tab.`, ...(await currentPage(call))],
@@ -60,7 +62,7 @@ export const closeTab = defineTool({
   async run(args, call) {
     const { caller } = call
     const tab = await tabNamed(caller, args.tab)
-    const closesPersonsTab = !tab.driven && tab.url.startsWith('http')
+    const closesPersonsTab = caller.workspace.part(PersonsTabs).has(tab)
     await authorize(caller, { tool: 'close_tab', args, effect: 'page', pageUrl: tab.url, closesPersonsTab })
     // They may have taken over while they were being asked.
     caller.workspace.part(Control).assertFree(caller.sessionId, tab)
@@ -88,9 +90,15 @@ export const close = defineTool({
     const { workspace, sessionId } = caller
     const { state, attached } = await workspace.browser.refresh()
     if (state === 'stopped') return { parts: ['The browser is not running.'] }
-    for (const tab of workspace.browser.chrome?.tabs() ?? []) workspace.part(Control).assertFree(sessionId, tab)
-    const pageUrl = workspace.part(Conversations).get(sessionId).tab?.url ?? 'about:blank'
-    await authorize(caller, { tool: 'close', args, effect: 'page', pageUrl })
+    const tabs = (): Tab[] => workspace.browser.chrome?.tabs() ?? []
+    const assertFree = (): void => {
+      for (const tab of tabs()) workspace.part(Control).assertFree(sessionId, tab)
+    }
+    assertFree()
+    const theirs = attached ? undefined : tabs().find((tab) => workspace.part(PersonsTabs).has(tab))
+    const pageUrl = (theirs ?? workspace.part(Conversations).get(sessionId).tab)?.url ?? 'about:blank'
+    await authorize(caller, { tool: 'close', args, effect: 'page', pageUrl, closesPersonsTab: theirs !== undefined })
+    assertFree()
     await workspace.browser.stop('model')
     return { parts: [attached ? 'Disconnected. The browser is not ours, so it stays open.' : 'Closed the browser.'] }
   },
