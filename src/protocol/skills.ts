@@ -32,6 +32,8 @@ export interface RowFailure {
   step: number
   code: string
   reason: string
+  /** The site's own words, if it refused the step. */
+  said: string
 }
 
 /** What a run read, and the files that it made. If `cut` characters were left off, `file` has all of it. */

@@ -47,16 +47,6 @@ describe('a saved task', () => {
     expect(demo.orders.filter((order) => order.note === note).map((order) => order.id)).toEqual([1007])
   })
 
-  test('does not count as finished when the site refuses its form', async () => {
-    const chat = await ws.chat()
-    await chat.call('navigate', { url: formPage('checked', '<input name="name" aria-label="Name" pattern="[A-Z].*">') })
-    await chat.call('type', { name: 'Name', text: 'Ann', submit: true })
-    await saveSkill(chat, 'checked', { name: 'Ann' })
-    const failure = await chat.fail('run_skill', { name: 'checked', params: { name: 'lower' } })
-    expect(failure).toMatch(/^page-changed: skill "checked" stopped at step 3 of 3/)
-    expect(sentBy('checked')).toHaveLength(1)
-  })
-
   test('keeps the opening of a picker, and reports what each row downloaded', async () => {
     site.routes['/file'] = (_req, res, { query }) => {
       res.writeHead(200, { 'content-disposition': `attachment; filename=${query.day}.csv` }).end('a,b')

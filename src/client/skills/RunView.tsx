@@ -46,9 +46,9 @@ function Steps({ run }: { run: RunProgress }): ReactElement {
   )
 }
 
-function failureText({ row, step, code, reason }: RowFailure, rowCount: number): string {
+function failureText({ row, step, code, reason, said }: RowFailure, rowCount: number): string {
   const key = `failure.${code}`
-  return t(rowCount > 1 ? 'rowFailedAt' : 'failedAt', { row, step, reason: has(key) ? t(key) : reason })
+  return t(rowCount > 1 ? 'rowFailedAt' : 'failedAt', { row, step, reason: has(key) ? t(key, { said }) : reason })
 }
 
 function Outcome({ run }: { run: RunProgress }): ReactElement {

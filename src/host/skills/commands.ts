@@ -4,6 +4,7 @@ import { findMentions, mentionToken } from '../../protocol/mentions.ts'
 import type { ParamValues } from '../../protocol/skills.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Invocation, Plugin } from '../plugin.ts'
+import { saidBySite } from './acceptance.ts'
 import { TASKS } from './mentions.ts'
 import { startForPerson } from './person-run.ts'
 import { SkillStore } from './store.ts'
@@ -40,8 +41,8 @@ async function runCommand([, alone, named, pairs = '']: RegExpExecArray, { calle
   const words = wordsOf(workspace)
   const [row] = rows
   if (!row?.error) return words.finished(skill.name)
-  const { code, seen } = row.error
-  throw new BrowserError(code, words.failed(skill.name, row.finished + 1, workspace.part(Secrets).mask(seen)), '')
+  const reason = workspace.part(Secrets).mask([row.error.seen, saidBySite(row.error)].filter(Boolean).join(': '))
+  throw new BrowserError(row.error.code, words.failed(skill.name, row.finished + 1, reason), '')
 }
 
 export function addSkillCommands(plugin: Plugin): void {

@@ -107,12 +107,13 @@ function addStep(steps: SkillStep[], step: SkillStep): void {
   else if (!String(last.args.reason).includes(String(step.args.reason))) last.args.reason += ` ${step.args.reason}`
 }
 
-/** A form that was refused stays where it is, so arriving where the recording did is the proof that it worked. */
+/** A form that was refused stays where it is, and one whose sign-in has run out goes elsewhere than it did that day. */
 function addArrival(steps: SkillStep[], trail: PageTrail, last: RecordedAction | undefined): void {
   const lastPage = steps.findLast((step) => step.tool !== 'wait')?.page
   if (lastPage === undefined || !last?.endUrl) return
   const page = trail.patternOf(last.endUrl)
-  if (page !== lastPage) steps.push({ tool: 'wait', args: {}, page })
+  const mayLeave = /^(click|press|dialog)$/.test(last.tool) || last.args.submit
+  if (page !== lastPage || mayLeave) steps.push({ tool: 'wait', args: {}, page })
 }
 
 /** Turns what was done once into steps, with a placeholder wherever one of `values` was used. */

@@ -3,6 +3,7 @@ import type { ParamValues, TextRead } from '../../protocol/skills.ts'
 import { codedError, dialogPending } from '../pipeline/failures.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller, Part, StepResult } from '../pipeline/types.ts'
+import { accepted } from './acceptance.ts'
 import type { Skill } from './format.ts'
 import { callerForRun, confirmRun, confirmStep } from './questions.ts'
 import { RowTabs } from './row-tabs.ts'
@@ -12,6 +13,7 @@ import { keepText } from './text-read.ts'
 import { fillStep } from './values.ts'
 
 const MOST_FAILURES_IN_A_ROW = 3
+const QUIETLY = { observe: false, record: false }
 /** After one of these the next row would fare no better, or is not wanted. */
 const ENDS_THE_RUN = new Set<ErrorCode>([
   'cancelled',
@@ -70,6 +72,7 @@ export class Replay {
       try {
         if (before) await this.#backToFirstTab(caller, before, steps)
         before = new RowTabs(caller)
+        await leaveOldPage(caller, steps[0] as SkillStep, before)
         await this.#runRow(caller, row, before)
       } catch (error) {
         row.error = codedError(error, caller)
@@ -93,9 +96,8 @@ export class Replay {
   async #backToFirstTab(caller: Caller, before: RowTabs, steps: SkillStep[]): Promise<void> {
     const [first, ...opened] = before.all()
     if (!first) return
-    const quiet = { observe: false, record: false }
-    for (const tab of opened) await runStep(caller, { tool: 'close_tab', args: { tab: tab.id } }, quiet)
-    if (before.current !== first) await runStep(caller, { tool: 'select_tab', args: { tab: first.id } }, quiet)
+    for (const tab of opened) await runStep(caller, { tool: 'close_tab', args: { tab: tab.id } }, QUIETLY)
+    if (before.current !== first) await runStep(caller, { tool: 'select_tab', args: { tab: first.id } }, QUIETLY)
     if (steps[0]?.tool === 'open_tab') steps[0] = { ...steps[0], tool: 'navigate' }
   }
 
@@ -111,7 +113,7 @@ export class Replay {
         continue
       }
       const observe = this.values.length === 1 && index === lastAction
-      const result = await this.#runStep(caller, steps[index] as SkillStep, index + 1, tabs, observe)
+      const result = await this.#runStep(caller, steps, index, tabs, observe)
       tabs.noteCurrent()
       row.texts.push(...outputOf(result))
       if (observe && result.text === undefined)
@@ -125,13 +127,14 @@ export class Replay {
 
   async #runStep(
     caller: Caller,
-    step: SkillStep,
-    number: number,
+    steps: SkillStep[],
+    index: number,
     tabs: RowTabs,
     observe: boolean,
   ): Promise<StepResult> {
+    const step = steps[index] as SkillStep
     const { page, ...action } = step
-    await confirmStep(caller, this.skill, step, number)
+    await confirmStep(caller, this.skill, step, index + 1)
     if (page !== undefined) await tabs.waitForPage(page)
     if (step.tool === 'select_tab') {
       action.args = { tab: (await tabs.waitForTab(String(step.args.url))).id }
@@ -139,8 +142,18 @@ export class Replay {
     if (step.tool === 'dialog') await tabs.waitForDialog()
     const checkPage = (): void => tabs.assertAt(page)
     // A single run is recorded, so that a model can finish it and save the repair.
-    return runStep(caller, { ...action, checkPage }, { observe, record: this.values.length === 1 })
+    const options = { observe, record: this.values.length === 1 }
+    return accepted(caller, { steps, index, tab: tabs.current }, () =>
+      runStep(caller, { ...action, checkPage }, options),
+    )
   }
+}
+
+/** Going to a hash route of the open page loads nothing, so the last run's form and messages would still be there. */
+async function leaveOldPage(caller: Caller, { tool, args }: SkillStep, { current }: RowTabs): Promise<void> {
+  const [document, route] = String(args.url).split('#')
+  if (tool === 'navigate' && route !== undefined && current?.url.split('#')[0] === document)
+    await runStep(caller, { tool, args: { url: 'about:blank' } }, QUIETLY)
 }
 
 function outputOf({ text, card, downloads = [] }: StepResult): string[] {

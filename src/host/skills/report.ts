@@ -5,6 +5,7 @@ import { Secrets } from '../guards/secrets.ts'
 import { StepFailure } from '../pipeline/output.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller, Part, StepResult } from '../pipeline/types.ts'
+import { saidBySite } from './acceptance.ts'
 import type { Replay, Row } from './replay.ts'
 import { describeStep, type SkillStep } from './steps.ts'
 
@@ -62,7 +63,11 @@ function rowsFailure(caller: Caller, name: string, { rows, values }: Replay, { c
     `Not started: ${ranges(numbersWhere((row) => !row)) || 'none'}.`,
   ]
   const reasons = rows.flatMap(({ steps, finished: at, error }, index) =>
-    error ? [`row ${index + 1}, ${stepLine(caller, steps[at] as SkillStep)}: ${error.code}: ${error.seen}`] : [],
+    error
+      ? [
+          `row ${index + 1}, ${stepLine(caller, steps[at] as SkillStep)}: ${error.code}: ${saidBySite(error) || error.seen}`,
+        ]
+      : [],
   )
   return new BrowserError(
     code,

@@ -4,6 +4,7 @@ import { Secrets } from '../guards/secrets.ts'
 import { Viewers } from '../panel/viewers.ts'
 import type { Caller } from '../pipeline/types.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import { saidBySite } from './acceptance.ts'
 import { Replay } from './replay.ts'
 import { SkillStore } from './store.ts'
 import { checkRows } from './values.ts'
@@ -69,9 +70,11 @@ export class Runs {
       passedOver: row?.passedOver ?? [],
       rowCount: values.length,
       row: rows.length,
-      failures: rows.flatMap(({ error, finished }, index) =>
-        error ? [{ row: index + 1, step: finished + 1, code: error.code, reason: mask(error.seen) }] : [],
-      ),
+      failures: rows.flatMap(({ error, finished }, index) => {
+        if (!error) return []
+        const { code, seen } = error
+        return { row: index + 1, step: finished + 1, code, reason: mask(seen), said: mask(saidBySite(error)) }
+      }),
       read: run.replay.read,
     }
   }
