@@ -10,7 +10,7 @@ import type { Context } from './dsh/types.ts'
 import { Dock } from './panel/Dock.tsx'
 import { SettingsCard } from './settings/SettingsCard.tsx'
 import { SettingsForm } from './settings/SettingsForm.tsx'
-import { skillSource } from './skills/index.tsx'
+import { skillSource } from './skills/source.ts'
 import { addStyles } from './styles.ts'
 import { tabSource } from './tab-mentions.ts'
 

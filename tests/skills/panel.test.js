@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { toolEnv } from '../../scripts/setup/paths.mjs'
-import { buttonOf, clickInPicture, openPanel, panelOf, tabAt, visit } from '../panel/support.js'
+import { buttonOf, centreInPicture, clickInPicture, openPanel, panelOf, tabAt, visit } from '../panel/support.js'
 import { serve, startDemo, startDsh, tempDir } from '../support/index.js'
 import { readSkill, replaying, saveSkill, skillPath, writeSkill } from './support.js'
 
@@ -154,6 +154,53 @@ test('a recording keeps a dialog, and leaves a password out', async () => {
   expect(readSkill(ws, 'pin')).not.toContain('s3c')
 })
 
+test('a recording keeps a drag, a move to another tab and back, and leaves files to the person', async () => {
+  const told = (what) => `navigator.sendBeacon('/told?what=${what}')`
+  const heard = () => site.requests.filter(({ path }) => path === '/told').map(({ query }) => query.what)
+  const help = site.page(`<title>Help desk</title><button onclick="${told('read')}">Got it</button>`)
+  const url = site.page(`<title>Board</title><style>body > * { display: block; margin: 40px; font-size: 30px }</style>
+    <button id="card" onmousedown="window.held = true">Card</button>
+    <button id="tray" onmouseup="window.held && ${told('dropped')}">Tray</button>
+    <a href="${help}" target="_blank">Help</a>
+    <input type="file" aria-label="Sheet" onchange="${told('chosen')}">`)
+  const tab = await visit(ui, chat, url)
+  const show = async (title) => {
+    await panelOf(ui).locator('.wb-thumb', { hasText: title }).click()
+    await expect
+      .poll(() => panelOf(ui).getByRole('textbox', { name: 'Address' }).inputValue())
+      .toBe(title === 'Board' ? url : help)
+  }
+  await buttonOf(list, 'Record').click()
+  await status('Steps: 0')
+  await ui.mouse.move(...(await centreInPicture(ui, tab, '#card')))
+  await ui.mouse.down()
+  await ui.mouse.move(...(await centreInPicture(ui, tab, '#tray')), { steps: 3 })
+  await ui.mouse.up()
+  await clickInPicture(ui, tab, 'a')
+  const popup = await tabAt(chat, help)
+  await show('Help desk')
+  await clickInPicture(ui, popup, 'button')
+  await expect.poll(heard).toEqual(['dropped', 'read'])
+  await show('Board')
+  await clickInPicture(ui, tab, 'input')
+  await panelOf(ui)
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'may.csv', mimeType: 'text/csv', buffer: Buffer.from('a,b') })
+  await expect.poll(heard).toContain('chosen')
+  await buttonOf(panelOf(ui), 'Finish').click()
+  await form.getByLabel('Name', { exact: true }).fill('board')
+  await buttonOf(form, 'Save').click()
+  await buttonOf(list, 'board').waitFor()
+  expect(readSkill(ws, 'board')).not.toContain('may.csv')
+
+  await run('board')
+  await panelOf(ui).getByText('Over to you: Choose the files to upload.', { exact: true }).waitFor()
+  expect(await panelOf(ui).getByRole('textbox', { name: 'Address' }).inputValue()).toBe(url)
+  await buttonOf(panelOf(ui), 'Hand back').click()
+  await status('"board" finished')
+  expect(heard().slice(3)).toEqual(['dropped', 'read'])
+})
+
 test('a run asks in the panel before a risky step, can be stopped, and its questions can be waived', async () => {
   const url = site.page('<form method="post" action="/deleted"><button>Delete account</button></form>')
   const deletions = () => site.requests.filter(({ path }) => path === '/deleted').length
@@ -165,8 +212,11 @@ test('a run asks in the panel before a risky step, can be stopped, and its quest
   writeSkill(ws, 'slow', replaying('- reload\n- wait: never\n  ms: 60000\n- click: button "Delete account"'))
   await run('slow')
   await panelOf(ui).locator('[aria-current=step]').getByText('2. Wait for never').waitFor()
+  await buttonOf(panelOf(ui), 'Enlarge the view').click()
+  await list.waitFor({ state: 'detached' })
   await buttonOf(panelOf(ui).getByRole('region', { name: 'slow' }), 'Stop').click()
   await panelOf(ui).getByText('Step 2: stopped').waitFor()
+  await buttonOf(panelOf(ui), 'Restore the view').click()
   expect(deletions()).toBe(0)
 
   await choose('risky', 'Do not ask again for this skill')

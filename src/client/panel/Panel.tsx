@@ -68,7 +68,7 @@ export function Panel({ sessionId, visible, onClose }: PanelProps): ReactElement
         )}
         {state && <Questions connection={connection} questions={state.questions} />}
       </div>
-      {!enlarged && <SkillsSection key={sessionId} sessionId={sessionId} />}
+      <SkillsSection key={sessionId} sessionId={sessionId} listed={!enlarged} />
       <div className="wb-toasts" role="status">
         {link === 'lost' && (
           <p className="wb-row">

@@ -13,9 +13,6 @@ import { matching } from './source.ts'
 import { type Skills, useSkills } from './use-skills.ts'
 import { useT } from './words.ts'
 
-export { default as skillsCss } from './skills.css'
-export { skillSource } from './source.ts'
-
 const HEIGHT = SETTING_SPECS.panelSkillHeight as { default: number; min: number; max: number }
 const FEW_ENOUGH_TO_SCAN = 12
 
@@ -43,10 +40,8 @@ function List({ sessionId, state: { skills, failure, reload, run, recording }, q
   return <SkillChips sessionId={sessionId} skills={shown} busy={run?.running || recording?.stopped === false} />
 }
 
-/** The foot of the panel: what is running or being recorded, and the workspace's skills. */
-export function SkillsSection({ sessionId }: { sessionId: string }): ReactElement {
+function Shelf({ sessionId, state }: Omit<ListProps, 'query'>): ReactElement {
   const t = useT()
-  const state = useSkills(sessionId)
   const { skills = [], run, recording } = state
   const savedHeight = usePanelState(sessionId, ({ settings }) => settings.panelSkillHeight)
   const [height, setHeight] = useDraggedValue(savedHeight ?? HEIGHT.default)
@@ -56,8 +51,6 @@ export function SkillsSection({ sessionId }: { sessionId: string }): ReactElemen
 
   return (
     <>
-      {run && <RunView sessionId={sessionId} run={run} />}
-      {recording && <RecordingBar sessionId={sessionId} recording={recording} skills={skills} />}
       <Divider
         label={t('resize')}
         value={height}
@@ -97,6 +90,19 @@ export function SkillsSection({ sessionId }: { sessionId: string }): ReactElemen
           <List sessionId={sessionId} state={state} query={hasFilter ? query : ''} />
         </div>
       </section>
+    </>
+  )
+}
+
+/** The foot of the panel: what is running or being recorded and, if `listed`, the workspace's skills. */
+export function SkillsSection({ sessionId, listed }: { sessionId: string; listed: boolean }): ReactElement {
+  const state = useSkills(sessionId)
+  const { skills = [], run, recording } = state
+  return (
+    <>
+      {run && <RunView sessionId={sessionId} run={run} />}
+      {recording && <RecordingBar sessionId={sessionId} recording={recording} skills={skills} />}
+      {listed && <Shelf sessionId={sessionId} state={state} />}
     </>
   )
 }
