@@ -1,6 +1,6 @@
+import type { Language } from '../protocol/language.ts'
 import { Store, useStore } from './store.ts'
 
-export type Language = 'zh' | 'en'
 export type Translate<Key extends string> = (key: Key, values?: Record<string, string | number>) => string
 
 /** Follows DSH's language. */

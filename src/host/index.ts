@@ -3,7 +3,7 @@ import { connect } from './dsh/connect.ts'
 import type { Context } from './dsh/types.ts'
 import { registerGuards } from './guards/index.ts'
 import { PROMPT_SECTION } from './prompt.ts'
-import { registerPanel } from './routes/index.ts'
+import { registerRoutes } from './routes/index.ts'
 import { registerSkills } from './skills/index.ts'
 import { registerTools } from './tools/index.ts'
 
@@ -19,7 +19,6 @@ export function apply(ctx: Context, config: object): void {
   const plugin = connect(ctx, config)
   registerGuards(plugin)
   registerTools(plugin)
-  registerPanel(plugin)
-  registerSkills(plugin)
+  registerSkills(plugin, registerRoutes(plugin))
   registerBrowserMentions(plugin)
 }

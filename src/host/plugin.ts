@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Duplex } from 'node:stream'
+import type { Language } from '../protocol/language.ts'
 import type { MentionKind } from '../protocol/mentions.ts'
 import type { Agent } from './dsh/types.ts'
 import type { Caller, StepResult } from './pipeline/types.ts'
@@ -9,6 +10,13 @@ import type { Workspaces } from './workspace/workspaces.ts'
 
 export interface Log {
   warn(message: string): void
+}
+
+/** What a workspace needs to know of DSH. */
+export interface Host {
+  /** The port of DSH's own web server, if this profile has one. */
+  ownPort(): number | undefined
+  language(): Language
 }
 
 export interface ToolOutput {
@@ -52,7 +60,6 @@ export type SubcommandHandler = (match: RegExpExecArray, invocation: Invocation)
 export interface Plugin {
   settings: SettingsStore
   workspaces: Workspaces
-  log: Log
   /** `undefined` for a session that DSH does not know. */
   workspaceOfSession(sessionId: string): Promise<Workspace | undefined>
   /** Whether an open session is under DSH's read-only preset. */
@@ -60,9 +67,6 @@ export interface Plugin {
   callerOf(agent: Agent, signal: AbortSignal): Promise<Caller>
   registerTool(tool: ToolRegistration): () => void
   serve(routes: Routes): void
-  /** The port of DSH's own web server, if this profile has one. */
-  ownPort(): number | undefined
-  language(): 'zh' | 'en'
   expandMentions(kind: MentionKind, expand: MentionExpander): void
   /** `pattern` is tried on the trimmed text after `/browser`, before that is read as a URL and a prompt. */
   addSubcommand(pattern: RegExp, handler: SubcommandHandler): void

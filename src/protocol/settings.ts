@@ -100,6 +100,14 @@ const LIST_ENTRIES = {
   },
 }
 
+/** The entries of a list that was typed as one text. */
+export function splitList(text: string, of: keyof typeof LIST_ENTRIES): string[] {
+  return text
+    .split(of === 'domain' ? /[\s,;，；、]+/ : /\n|\s+(?=--)/)
+    .map((entry) => entry.trim())
+    .filter(Boolean)
+}
+
 /** What `key` takes, in English, if `value` is not such a thing. */
 export function settingProblem(key: SettingKey, value: unknown): string | undefined {
   const spec: SettingSpec = SETTING_SPECS[key]

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react'
+import { languageOfTag } from '../../protocol/language.ts'
 import { language } from '../i18n.ts'
 import { Store } from '../store.ts'
 import type { Context, Services, SessionList } from './types.ts'
@@ -18,7 +19,7 @@ export function followServices(context: Context): void {
     )
   }
   context.inject(['locale'], (scope) => {
-    const follow = (): void => language.set(scope.locale.getLocale().active.startsWith('zh') ? 'zh' : 'en')
+    const follow = (): void => language.set(languageOfTag(scope.locale.getLocale().active))
     follow()
     scope.effect(() => scope.locale.subscribe(follow))
   })

@@ -4,6 +4,7 @@ import {
   type SettingSpec,
   type Settings,
   settingProblem,
+  splitList,
 } from '../../protocol/settings.ts'
 import { t } from './words.ts'
 
@@ -20,11 +21,7 @@ export function parseDraft(key: SettingKey, draft: Draft): unknown {
   if (typeof draft === 'boolean') return draft
   // A Chinese input method types full-width digits, and an ideographic full stop for the point.
   if (spec.type === 'number') return draft.trim() ? Number(draft.normalize('NFKC').replace('。', '.')) : Number.NaN
-  if (spec.type !== 'list') return draft.trim()
-  return draft
-    .split(spec.of === 'domain' ? /[\s,;，；、]/ : '\n')
-    .map((entry) => entry.trim())
-    .filter(Boolean)
+  return spec.type === 'list' ? splitList(draft, spec.of) : draft.trim()
 }
 
 /** What is wrong with a draft, in the person's language. */

@@ -24,8 +24,8 @@ const WORDS = {
   zh: {
     running: '浏览器已启动。',
     headless: '浏览器已启动（没有窗口），请在面板里操作。',
-    opened: (id: string) => `已在标签 ${id} 打开。`,
-    reused: (id: string) => `标签 ${id} 已经打开了这个网址。`,
+    opened: (id: string) => `已在标签页 ${id} 打开。`,
+    reused: (id: string) => `标签页 ${id} 已经打开了这个网址。`,
     noAddress: ['--new 后面需要网址', '例如：/browser --new https://example.com'],
   },
 } as const

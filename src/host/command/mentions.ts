@@ -1,5 +1,6 @@
-/** What the model is told for the tokens that `/browser` and the filmstrip put in a message. */
+/** What the model is told for the tokens that `/browser` and the panel put in a message. */
 
+import { Pointing } from '../panel/pointing.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { tabLine, tabLines } from '../pipeline/current-tab.ts'
 import { renderParts } from '../pipeline/output.ts'
@@ -12,6 +13,8 @@ export function registerBrowserMentions(plugin: Plugin): void {
     const task = `The person wants this done in the workspace's browser. ${ONLY_OUR_TOOLS}`
     return renderParts(workspace, [task, tabs && 'Its tabs:', { page: tabs }])
   })
+
+  plugin.expandMentions('element', (name, workspace, sessionId) => workspace.part(Pointing).explain(name, sessionId))
 
   plugin.expandMentions('tab', async (id, workspace, sessionId) => {
     await workspace.browser.refresh()

@@ -1,7 +1,7 @@
 import { abortError } from '../../cdp/deadline.ts'
 import { BrowserError } from '../../cdp/errors.ts'
+import type { Language } from '../../protocol/language.ts'
 import type { Ask, Question } from '../pipeline/types.ts'
-import type { Language } from './language.ts'
 import type { Agent, Context } from './types.ts'
 
 const HEADER = { en: 'Workspace browser', zh: '工作区浏览器' }

@@ -47,8 +47,6 @@ export function connect(ctx: Context, config: object): Plugin {
   const plugin: Plugin = {
     settings,
     workspaces,
-    log,
-    ...host,
     async workspaceOfSession(sessionId) {
       const header = await headerOf(ctx, sessionId)
       return header && workspaceOf(header)
@@ -58,7 +56,7 @@ export function connect(ctx: Context, config: object): Plugin {
       sessionId: agent.session.header.id,
       workspace: await workspaceOf(agent.session.header),
       signal: AbortSignal.any([signal, unloading.signal]),
-      ask: askThrough(ctx, agent, plugin.language),
+      ask: askThrough(ctx, agent, host.language),
       readOnly: isReadOnly(agent.session),
       model: modelOf(ctx, agent),
     }),

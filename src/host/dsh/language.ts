@@ -1,11 +1,10 @@
+import { type Language, languageOfTag } from '../../protocol/language.ts'
 import type { Context } from './types.ts'
-
-export type Language = 'zh' | 'en'
 
 /** The language of DSH's page: the person's choice, else their browser's, else this machine's. */
 export function languageOf(ctx: Context, acceptLanguage: string | undefined): Language {
   const sections = ctx.get('settings')?.describe()
   const locale = sections?.find((section) => section.ns === 'locale')?.value as { preference?: string } | undefined
   const tag = locale?.preference ?? acceptLanguage ?? Intl.DateTimeFormat().resolvedOptions().locale
-  return /^zh/i.test(tag) ? 'zh' : 'en'
+  return languageOfTag(tag)
 }

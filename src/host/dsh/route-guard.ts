@@ -23,7 +23,7 @@ function unlessOwner({ principal }: Peer): number | undefined {
 }
 
 /** The status to refuse a request with, if any. The newest hosts have checked the login already and pass `peer`. */
-export function refusalOf(ctx: Context, request: IncomingMessage, peer: Peer | undefined): number | undefined {
+export function refusalStatus(ctx: Context, request: IncomingMessage, peer: Peer | undefined): number | undefined {
   if (peer) return unlessOwner(peer)
   const connection = ctx.get('connection')
   // Until this service is up there is no telling whether the host has a login.

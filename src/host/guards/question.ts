@@ -1,5 +1,6 @@
 import { domainToUnicode } from 'node:url'
 import type { ControlFacts, FieldFacts } from '../../page-driver/types.ts'
+import type { Language } from '../../protocol/language.ts'
 import type { Intent, Question } from '../pipeline/types.ts'
 import { HIDDEN } from './mask-tokens.ts'
 import { EN, type QuestionWords, ZH } from './question-words.ts'
@@ -25,7 +26,7 @@ export function siteOf({ args, pageUrl, control }: Intent): string {
 export function questionAbout(
   intent: Intent,
   reason: Reason,
-  language: 'zh' | 'en',
+  language: Language,
   mask: (text: string) => string,
 ): Question {
   const words = language === 'zh' ? ZH : EN

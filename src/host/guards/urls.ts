@@ -3,7 +3,7 @@ import { BrowserError } from '../../cdp/errors.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type Refusal, refusalOf } from './url-policy.ts'
 
-const STAY_AWAY = 'Do not look for a way round; if the task needs it, tell the person.'
+export const STAY_AWAY = 'Do not look for a way round; if the task needs it, tell the person.'
 const REFUSALS: Record<Refusal, [seen: string, next: string]> = {
   scheme: ['only http, https and about:blank pages can be opened or read', 'Navigate to an http(s) address.'],
   'own-port': ["this address is DSH itself or a browser's debug port", STAY_AWAY],

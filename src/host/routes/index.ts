@@ -2,10 +2,9 @@ import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import { MAX_CHOSEN_FILE_BYTES } from '../../protocol/routes.ts'
 import { ChosenFiles } from '../panel/chosen-files.ts'
-import { Pointing } from '../panel/pointing.ts'
 import { Viewers } from '../panel/viewers.ts'
 import type { Plugin } from '../plugin.ts'
-import { bodyOf, type Router, readJson, routerOf } from './router.ts'
+import { bodyOf, jsonOf, Router } from './router.ts'
 import { sendShot } from './shots.ts'
 import { streamHandler } from './stream.ts'
 
@@ -41,7 +40,7 @@ function addFileRoutes(router: Router): void {
 function addSettingsRoutes(router: Router, { settings }: Plugin): void {
   router.addRaw('GET /settings', () => settings.get())
   router.addRaw('POST /settings', async (request) => {
-    const patch = await readJson(request)
+    const patch = await jsonOf(request)
     if (!v.is(v.record(v.string(), v.unknown()), patch)) {
       throw new BrowserError('bad-arguments', 'the request is not an object', 'Send the settings to change.')
     }
@@ -50,11 +49,15 @@ function addSettingsRoutes(router: Router, { settings }: Plugin): void {
   })
 }
 
-export function registerPanel(plugin: Plugin): void {
-  const router = routerOf(plugin)
+/** Gives the router, for a feature to add its own routes to. */
+export function registerRoutes(plugin: Plugin): Router {
+  const router = new Router(plugin)
   addBrowserRoutes(router)
   addFileRoutes(router)
   addSettingsRoutes(router, plugin)
-  plugin.expandMentions('element', (name, workspace, sessionId) => workspace.part(Pointing).explain(name, sessionId))
-  plugin.serve({ http: (request, response) => router.handle(request, response), upgrade: streamHandler(plugin) })
+  plugin.serve({
+    http: (request, response) => router.handle(request, response),
+    upgrade: streamHandler(plugin, router),
+  })
+  return router
 }

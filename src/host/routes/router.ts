@@ -38,7 +38,7 @@ export async function* bodyOf(request: IncomingMessage, limit: number): AsyncGen
   }
 }
 
-export async function readJson(request: IncomingMessage): Promise<unknown> {
+export async function jsonOf(request: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = []
   for await (const chunk of bodyOf(request, MAX_JSON_BYTES)) chunks.push(chunk)
   if (chunks.length === 0) return undefined
@@ -70,7 +70,7 @@ export class Router {
 
   add(name: RouteName, handler: RouteHandler): void {
     this.addRaw(name, async (request, query) =>
-      handler({ ...(await this.sessionOf(query)), query, body: await readJson(request) }),
+      handler({ ...(await this.sessionOf(query)), query, body: await jsonOf(request) }),
     )
   }
 
@@ -96,13 +96,4 @@ export class Router {
       else fail(response, 500, 'browser-error', messageOf(error))
     }
   }
-}
-
-const routers = new WeakMap<Plugin, Router>()
-
-/** The one router of a loaded plugin, which each feature adds its routes to. */
-export function routerOf(plugin: Plugin): Router {
-  const router = routers.get(plugin) ?? new Router(plugin)
-  routers.set(plugin, router)
-  return router
 }

@@ -1,23 +1,19 @@
-import type { IncomingMessage } from 'node:http'
-import type { Duplex } from 'node:stream'
 import type { WebSocketServer } from 'ws'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { MAX_MESSAGE_BYTES } from '../../protocol/stream.ts'
 import { Viewer } from '../panel/viewer.ts'
-import type { Plugin } from '../plugin.ts'
-import { routerOf, urlOf } from './router.ts'
+import type { Plugin, Routes } from '../plugin.ts'
+import { type Router, urlOf } from './router.ts'
 
 /** Gives the handler for `/stream`. Open streams end with the plugin. */
-export function streamHandler(
-  plugin: Plugin,
-): (request: IncomingMessage, socket: Duplex, head: Buffer) => Promise<void> {
+export function streamHandler(plugin: Plugin, router: Router): Routes['upgrade'] {
   let server: WebSocketServer | undefined
   plugin.onUnload(() => {
     for (const client of server?.clients ?? []) client.terminate()
   })
 
   return async (request, socket, head) => {
-    const session = await routerOf(plugin).sessionOf(urlOf(request).searchParams).catch(ignoreGone)
+    const session = await router.sessionOf(urlOf(request).searchParams).catch(ignoreGone)
     if (!session) {
       socket.end('HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n')
       return
@@ -28,7 +24,7 @@ export function streamHandler(
       // An oversized or broken message ends in `close`.
       client.on('error', ignoreGone)
       new Viewer(client, session.workspace, session.sessionId)
-      void session.workspace.browser.refresh()
+      session.workspace.browser.refresh().catch(ignoreGone)
     })
   }
 }

@@ -5,6 +5,7 @@ import {
   type SettingKey,
   type Settings,
   settingProblem,
+  splitList,
 } from '../../protocol/settings.ts'
 
 /** Accepts what people write in YAML by hand: an empty key, one line for a list, `headless: true`. */
@@ -13,12 +14,7 @@ function tidy(key: SettingKey, value: unknown): unknown {
   if (value === undefined || value === null) return spec.default
   if (key === 'headless' && typeof value === 'boolean') return value ? 'always' : 'never'
   if (spec.type !== 'list') return value
-  const separator = spec.of === 'domain' ? /[\s,;，；、]+/ : /\s+(?=--)/
-  return [value]
-    .flat()
-    .flatMap((entry) => String(entry ?? '').split(separator))
-    .map((entry) => entry.trim())
-    .filter(Boolean)
+  return [value].flat().flatMap((entry) => splitList(String(entry ?? ''), spec.of))
 }
 
 /** Reads stored values key by key, so that one wrong value leaves the others, the guards among them, in force. */

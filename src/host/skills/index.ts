@@ -1,14 +1,12 @@
 import type { Plugin } from '../plugin.ts'
-import { runSkillTool, saveSkillTool } from '../tools/skills.ts'
+import type { Router } from '../routes/router.ts'
 import { addSkillCommands } from './commands.ts'
 import { expandSkill, expandTask } from './mentions.ts'
 import { addSkillRoutes } from './routes.ts'
 
-export function registerSkills(plugin: Plugin): void {
-  plugin.registerTool(saveSkillTool)
-  plugin.registerTool(runSkillTool)
+export function registerSkills(plugin: Plugin, router: Router): void {
   plugin.expandMentions('skill', expandSkill)
   plugin.expandMentions('task', expandTask)
   addSkillCommands(plugin)
-  addSkillRoutes(plugin)
+  addSkillRoutes(plugin, router)
 }

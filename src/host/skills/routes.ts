@@ -5,7 +5,7 @@ import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import type { SkillList, SkillSummary } from '../../protocol/skills.ts'
 import { Grants } from '../guards/grants.ts'
 import type { Plugin } from '../plugin.ts'
-import { type RouteName, type RouteRequest, routerOf } from '../routes/router.ts'
+import type { RouteName, RouteRequest, Router } from '../routes/router.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { startForPerson } from './person-run.ts'
 import { Recordings } from './recordings.ts'
@@ -41,9 +41,7 @@ async function list({ workspace, sessionId }: RouteRequest): Promise<SkillList> 
   }
 }
 
-export function addSkillRoutes(plugin: Plugin): void {
-  const router = routerOf(plugin)
-
+export function addSkillRoutes(plugin: Plugin, router: Router): void {
   function post<Entries extends v.ObjectEntries>(
     route: RouteName,
     entries: Entries,

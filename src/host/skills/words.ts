@@ -57,9 +57,9 @@ export type Words = typeof EN
 const ZH: Words = {
   verbs: {
     navigate: '打开',
-    open_tab: '在新标签打开',
-    select_tab: '切换到标签',
-    close_tab: '关闭标签',
+    open_tab: '在新标签页打开',
+    select_tab: '切换到标签页',
+    close_tab: '关闭标签页',
     back: '后退',
     forward: '前进',
     reload: '刷新',
@@ -71,8 +71,8 @@ const ZH: Words = {
     press: '按键',
     scroll: '滚动',
     wait: '等待',
-    accept: '同意弹框',
-    dismiss: '取消弹框',
+    accept: '确认对话框',
+    dismiss: '取消对话框',
     get_text: '读取文字',
     screenshot: '截图',
     handoff: '交给你：',

@@ -4,9 +4,9 @@ import { PersonsTabs } from '../guards/persons-tabs.ts'
 import { Control } from '../panel/control.ts'
 import { Focus } from '../panel/focus.ts'
 import { Conversations } from '../pipeline/conversations.ts'
-import { partsOfFailure } from '../pipeline/output.ts'
 import { defineTool } from '../pipeline/tool.ts'
 import type { Caller } from '../pipeline/types.ts'
+import { currentPage } from './snapshot.ts'
 
 const WORDS = {
   zh: { title: '需要你在浏览器里操作：', done: '已完成，交还', decline: '我做不了' },
@@ -27,7 +27,8 @@ export const handoff = defineTool({
     'Ask the person to sign in, solve a captcha or finish a step in the browser. Returns a snapshot when they hand back.',
   args: v.strictObject({ reason: v.pipe(v.string(), v.trim(), v.minLength(1), v.maxLength(500)) }),
   recorded: true,
-  async run({ reason }, { caller, runStep }) {
+  async run({ reason }, call) {
+    const { caller } = call
     const { workspace, sessionId, model } = caller
     await workspace.browser.require()
     await workspace.part(Control).handOff(caller, reason, model && ((signal) => askInChat(caller, reason, signal)))
@@ -39,7 +40,6 @@ export const handoff = defineTool({
       conversation.select(shown)
     }
     const elsewhere = shown && shown !== conversation.tab ? ` They were last looking at ${shown.id}.` : ''
-    const page = await runStep({ tool: 'snapshot', args: {} }).then(({ parts }) => parts, partsOfFailure)
-    return { parts: [`The person handed the browser back.${elsewhere}`, ...page] }
+    return { parts: [`The person handed the browser back.${elsewhere}`, ...(await currentPage(call))] }
   },
 })

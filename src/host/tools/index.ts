@@ -4,6 +4,7 @@ import type { Tool } from '../pipeline/tool.ts'
 import type { Step } from '../pipeline/types.ts'
 import type { Plugin } from '../plugin.ts'
 import { TOOLS } from './catalog.ts'
+import { runSkillTool, saveSkillTool } from './skills.ts'
 
 /** Registers the tools, and keeps those that a setting turns on in step with it. */
 export function registerTools(plugin: Plugin): void {
@@ -24,5 +25,7 @@ export function registerTools(plugin: Plugin): void {
     }
   }
   update()
+  plugin.registerTool(saveSkillTool)
+  plugin.registerTool(runSkillTool)
   plugin.onUnload(plugin.settings.watch(update))
 }

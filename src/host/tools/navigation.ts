@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import { goTo, goToEntry, historyEntry, reload as reloadPage, reloadResends } from '../../page-driver/going.ts'
 import { Fence } from '../guards/fence.ts'
-import { checkUrl } from '../guards/urls.ts'
+import { checkUrl, STAY_AWAY } from '../guards/urls.ts'
 import { checkTabUrl } from '../pipeline/current-tab.ts'
 import { definePageTool, type PageCall, type PageTool } from '../pipeline/tool.ts'
 import type { StepResult } from '../pipeline/types.ts'
@@ -15,8 +15,7 @@ async function open({ url }: { url: string }, { action, caller, tab }: PageCall)
   if (!aborted) return { parts: [`Opened in ${tab.id}.`] }
   const blocked = caller.workspace.part(Fence).drain(tab)
   if (blocked.length === 0) return { parts: [`The address gave no page, so ${tab.id} stays as it was.`] }
-  const next = 'Do not look for a way round; if the task needs it, tell the person.'
-  throw new BrowserError('url-blocked', 'it redirects to an address that may not be opened', next, {
+  throw new BrowserError('url-blocked', 'it redirects to an address that may not be opened', STAY_AWAY, {
     pageText: blocked.join('\n'),
   })
 }

@@ -3,8 +3,9 @@ import { BrowserError } from '../../cdp/errors.ts'
 import { findLines } from '../../page-driver/find.ts'
 import { cursorSnapshot, elementSnapshot, roomIn } from '../../page-driver/snapshot.ts'
 import { placeOfRef } from '../../page-driver/targets.ts'
-import { StepFailure } from '../pipeline/output.ts'
-import { definePageTool } from '../pipeline/tool.ts'
+import { partsOfFailure, StepFailure } from '../pipeline/output.ts'
+import { definePageTool, type PlainCall } from '../pipeline/tool.ts'
+import type { Part } from '../pipeline/types.ts'
 import { phrase, ref } from './arguments.ts'
 
 export const snapshot = definePageTool({
@@ -29,3 +30,8 @@ export const snapshot = definePageTool({
     )
   },
 })
+
+/** For a step that has worked even if the page cannot be read. */
+export async function currentPage({ observe, runStep }: PlainCall): Promise<Part[]> {
+  return observe ? runStep({ tool: 'snapshot', args: {} }).then(({ parts }) => parts, partsOfFailure) : []
+}

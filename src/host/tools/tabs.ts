@@ -7,10 +7,10 @@ import { Control } from '../panel/control.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { newsOfCurrentPage } from '../pipeline/current-page.ts'
 import { checkTabUrl, tabLines } from '../pipeline/current-tab.ts'
-import { partsOfFailure } from '../pipeline/output.ts'
-import { defineTool, type PlainCall } from '../pipeline/tool.ts'
-import type { Caller, Part } from '../pipeline/types.ts'
+import { defineTool } from '../pipeline/tool.ts'
+import type { Caller } from '../pipeline/types.ts'
 import { tabId } from './arguments.ts'
+import { currentPage } from './snapshot.ts'
 
 async function tabNamed(caller: Caller, id: string | undefined): Promise<Tab> {
   const { workspace, sessionId } = caller
@@ -22,11 +22,6 @@ async function tabNamed(caller: Caller, id: string | undefined): Promise<Tab> {
   }
   workspace.part(Control).assertFree(sessionId, tab)
   return tab
-}
-
-/** The switch has worked even if the page cannot be read. */
-async function currentPage({ observe, runStep }: PlainCall): Promise<Part[]> {
-  return observe ? runStep({ tool: 'snapshot', args: {} }).then(({ parts }) => parts, partsOfFailure) : []
 }
 
 export const listTabs = defineTool({

@@ -1,11 +1,9 @@
 import { join } from 'node:path'
 import { messageOf } from '../../cdp/errors.ts'
 import { WorkspaceBrowser } from '../browser/browser.ts'
-import type { Log, Plugin } from '../plugin.ts'
+import type { Host, Log } from '../plugin.ts'
 import type { SettingsStore } from '../settings/store.ts'
 import { ensureFolder, type Folder, LOCAL_FOLDER } from './folders.ts'
-
-export type Host = Pick<Plugin, 'ownPort' | 'language'>
 
 /** What all workspaces share. */
 export type Surroundings = Pick<Workspace, 'settings' | 'log' | 'host' | 'ownPorts'>

@@ -4,9 +4,9 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { Emitter } from '../../cdp/emitter.ts'
 import { ignoreGone } from '../../cdp/errors.ts'
 import { expandPath, thisSystem } from '../../cdp/launch/platform.ts'
-import type { Log } from '../plugin.ts'
+import type { Host, Log } from '../plugin.ts'
 import type { SettingsStore } from '../settings/store.ts'
-import { type Host, type Surroundings, Workspace } from './workspace.ts'
+import { type Surroundings, Workspace } from './workspace.ts'
 
 export const UNGROUPED = '_ungrouped'
 
