@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { PASSWORD, serveDemo, USERS } from '../demo/server.js'
 import { addressIn, callApi } from './setup/dsh-api.mjs'
 import { installDsh } from './setup/packages.mjs'
-import { dshBin, localHome, root, toolEnv } from './setup/paths.mjs'
+import { addPlugin, dshBin, localHome, root, toolEnv } from './setup/paths.mjs'
 import { main, runNode, supervise } from './setup/run.mjs'
 import { ensureChrome } from './setup/system.mjs'
 
@@ -58,7 +58,7 @@ await main(async () => {
   installDsh()
   runNode(['scripts/build.mjs'])
   const env = { ...toolEnv(), DSH_HOME: localHome }
-  runNode([dshBin, 'plugin', '--profile', 'web', 'add', `link:${root}`, '--loglevel=error'], { env })
+  runNode([dshBin, ...addPlugin('web'), '--loglevel=error'], { env })
 
   const demo = await serveDemo(await preferPort(DEMO_PORT))
   copySampleSkills(demo.url())

@@ -1,40 +1,45 @@
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
-import { findInstall, InstallError } from '../../src/cdp/launch/installs.ts'
-import { hasDisplay, systemFlags, thisSystem, versionByAsking } from '../../src/cdp/launch/platform.ts'
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { CdpConnection } from '../../src/cdp/connection.ts'
+import { freePort } from '../../src/cdp/debug-port.ts'
+import { BrowserError, ignoreGone } from '../../src/cdp/errors.ts'
+import { launchFlags } from '../../src/cdp/launch/flags.ts'
+import { findInstall } from '../../src/cdp/launch/installs.ts'
+import { hasDisplay, thisSystem, versionByAsking } from '../../src/cdp/launch/platform.ts'
+import { hasExited, spawnBrowser } from '../../src/cdp/launch/process.ts'
 import { chromeInstallCommand } from '../setup/system.mjs'
 
 const START_MS = 30_000
+const CLOSE_MS = 5000
+const TRIAL_FLAGS = ['--host-resolver-rules=MAP * ~NOTFOUND', '--use-mock-keychain']
 const system = thisSystem()
 
-async function tryStart(path, chromeArgs, profile) {
-  const trial = [
-    '--headless',
-    `--user-data-dir=${profile}`,
-    '--host-resolver-rules=MAP * ~NOTFOUND',
-    '--use-mock-keychain',
-  ]
-  const args = [...systemFlags(system, true), ...chromeArgs, ...trial, '--dump-dom', 'about:blank']
-  try {
-    await promisify(execFile)(path, args, { timeout: START_MS })
-    return { seen: 'It starts and renders a page.' }
-  } catch (error) {
-    const lastLines = (error.stderr || error.message).trim().split('\n').slice(-5).join('\n')
-    const next = 'Mend what it reports, check chromeArgs, or set chromePath to another browser.'
-    return { seen: `It did not start:\n${lastLines}`, next }
-  }
+/** Starts it as the plugin does. An exit code would prove nothing: on Windows the program may hand over to another. */
+async function tryStart({ brand, path }, chromeArgs, profile) {
+  const port = await freePort(0)
+  const extraFlags = [...chromeArgs, ...TRIAL_FLAGS]
+  const flags = launchFlags({ profile, port, headless: true, isEdge: brand === 'Edge', extraFlags }, system)
+  mkdirSync(profile)
+  const browser = await spawnBrowser(path, flags, join(profile, 'chrome.log'), system)
+  const { wsUrl } = await browser.ready(port, AbortSignal.timeout(START_MS))
+  const connection = await CdpConnection.open(wsUrl)
+  connection.root.send('Browser.close').catch(ignoreGone)
+  if (!(await hasExited(browser.pid, CLOSE_MS))) await browser.kill()
+  return { seen: 'It starts and answers on its debug port.' }
 }
 
 export async function checkChrome({ chromePath, chromeArgs }, profile) {
+  const findings = []
   try {
-    const { brand = 'A browser', path, version } = await findInstall({ system, configured: chromePath, thorough: true })
-    const seen = `${brand} ${version ?? (await versionByAsking(path, system)) ?? 'of unknown version'} at ${path}`
-    return [{ seen }, await tryStart(path, chromeArgs, profile)]
+    const install = await findInstall({ system, configured: chromePath, thorough: true })
+    const { brand = 'A browser', path, version = await versionByAsking(path, system) } = install
+    findings.push({ seen: `${brand} ${version ?? 'of unknown version'} at ${path}` })
+    return [...findings, await tryStart(install, chromeArgs, profile)]
   } catch (error) {
-    if (!(error instanceof InstallError)) throw error
+    if (!(error instanceof BrowserError)) throw error
     const install =
       error.code === 'chrome-not-installed' && !chromePath ? ` To install one: ${chromeInstallCommand()}` : ''
-    return [{ seen: `${error.code}: ${error.seen}`, next: error.next + install }]
+    return [...findings, { seen: `${error.code}: ${error.seen}`, next: error.next + install }]
   }
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { addressIn } from '../setup/dsh-api.mjs'
 import { installDsh } from '../setup/packages.mjs'
-import { dshBin, root, toolEnv } from '../setup/paths.mjs'
+import { addPlugin, dshBin, toolEnv } from '../setup/paths.mjs'
 
 const BOOT_MS = 60_000
 
@@ -20,7 +20,7 @@ function findDsh() {
 async function boot(bin, home) {
   const env = { ...toolEnv(), DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1' }
   const dsh = (...args) => promisify(execFile)(process.execPath, [bin, ...args], { env, timeout: BOOT_MS })
-  await dsh('plugin', '--profile', 'web', 'add', `link:${root}`)
+  await dsh(...addPlugin('web'))
   const probe = { id: 'doctor', name: new URL('probe.mjs', import.meta.url).href }
   writeFileSync(join(home, 'profiles/web/cordis.patch.yml'), JSON.stringify([{ insert: [probe] }]))
 

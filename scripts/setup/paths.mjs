@@ -6,6 +6,11 @@ export const root = resolve(fileURLToPath(import.meta.url), '../../..')
 /** The entry point of the pinned DSH. */
 export const dshBin = join(root, 'tests/host/node_modules/@deepseek-ai/dsh/lib/bin.js')
 
+/** The arguments that install a plugin. On Windows DSH hands them to a shell unquoted, which splits a path at spaces. */
+export function addPlugin(profile, source = `link:${root}`, platform = process.platform) {
+  return ['plugin', '--profile', profile, 'add', platform === 'win32' ? `"${source}"` : source]
+}
+
 /** The environment with this Node and the project's tools first on PATH: `dsh plugin` runs `pnpm` from there. */
 export function toolEnv() {
   // Windows spells it Path, and a child that is given both spellings sees only one.

@@ -16,6 +16,8 @@ const HOLD_MS = 2000
 const LEAVE_MS = 500
 const DISCARD_MS = 300
 const PAGES = [{ type: 'page' }]
+/** Parts of the browser that call themselves pages: the developer tools, and the list that Edge shows at a download. */
+const NOT_A_TAB = /^(devtools:\/\/|edge:\/\/downloads-hub\/)/
 
 type Attached = Protocol.Target.AttachedToTargetEvent
 
@@ -175,7 +177,11 @@ export class Chrome extends Emitter<ChromeEvents> {
   }
 
   #update(info: Protocol.Target.TargetInfo): void {
-    this.#tabs.get(info.targetId)?.update(info)
+    const tab = this.#tabs.get(info.targetId)
+    if (tab && NOT_A_TAB.test(info.url)) {
+      // It had no address yet when it was announced.
+      this.send('Target.detachFromTarget', { sessionId: tab.session.id }).catch(ignoreGone)
+    } else tab?.update(info)
     const sessionId = this.#ushers.get(info.targetId)
     if (!sessionId || !/^https?:/.test(info.url)) return
     // The person typed an address into it, which makes it theirs.
@@ -202,7 +208,7 @@ export class Chrome extends Emitter<ChromeEvents> {
     const resume = (): void => {
       if (waitingForDebugger) session.send('Runtime.runIfWaitingForDebugger').catch(ignoreGone)
     }
-    if (session.detached || targetInfo.type !== 'page' || subtype || url.startsWith('devtools://')) {
+    if (session.detached || targetInfo.type !== 'page' || subtype || NOT_A_TAB.test(url)) {
       resume()
     } else if (isUsher || url === USHER_URL) {
       this.#ushers.set(targetId, sessionId)

@@ -1,4 +1,6 @@
 import { BrowserError } from '../cdp/errors.ts'
+import { localKey } from '../cdp/launch/local-keys.ts'
+import { thisSystem } from '../cdp/launch/platform.ts'
 import type { Action } from './action.ts'
 import type { PageElement } from './element.ts'
 import { holding } from './pointer.ts'
@@ -66,8 +68,8 @@ export function parseKey(text: string): string | undefined {
 export async function press(action: Action, element: PageElement, key: string, focusFirst: boolean): Promise<void> {
   await action.watch(element)
   if (focusFirst) await focus(action, element)
-  // On macOS this chord only moves the caret, while the model means to select all.
-  const names = (key === 'Control+a' ? 'ControlOrMeta+a' : key).split(/\+(?=.)/)
+  const inText = /^(text|search)box$/.test(element.facts.role)
+  const names = localKey(key, thisSystem(), inText).split(/\+(?=.)/)
   await action.quietInput((page) =>
     holding(page, names.slice(0, -1), () => page.keyboard.press(names.at(-1) as string)),
   )

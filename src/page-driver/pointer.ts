@@ -1,6 +1,8 @@
 /** Real mouse input, each press checked against what it lands on. */
 import type { Page } from 'playwright-core'
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
+import { localModifiers } from '../cdp/launch/local-keys.ts'
+import { thisSystem } from '../cdp/launch/platform.ts'
 import type { Action } from './action.ts'
 import type { PageElement } from './element.ts'
 import type { Frame } from './frame.ts'
@@ -21,7 +23,8 @@ export interface ClickOptions {
 }
 
 export async function click(action: Action, element: PageElement, options: ClickOptions = {}): Promise<void> {
-  const { button, count, modifiers = [], atPoint } = options
+  const { button, count, atPoint } = options
+  const modifiers = localModifiers(options.modifiers ?? [], thisSystem())
   for (let attempt = 1; ; attempt++) {
     const { x, y } = await element.aim()
     const press = (page: Page): Promise<void> =>

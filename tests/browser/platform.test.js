@@ -1,23 +1,33 @@
 // Windows, macOS and WSL cannot run here, so their logic is given sample inputs.
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import fs, { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { addPlugin } from '../../scripts/setup/paths.mjs'
 import { Chrome } from '../../src/cdp/chrome.ts'
 import { launchFlags, withoutSecrets } from '../../src/cdp/launch/flags.ts'
 import { brandOf, chooseInstall, findInstall } from '../../src/cdp/launch/installs.ts'
+import { localKey, localModifiers } from '../../src/cdp/launch/local-keys.ts'
 import {
   expandPath,
   hasDisplay,
   meaningsOf,
   osOf,
+  revealCommand,
   signsPreferences,
   usualPlaces,
   versionOnDisk,
 } from '../../src/cdp/launch/platform.ts'
 import { spawnBrowser } from '../../src/cdp/launch/process.ts'
-import { turnOnSessionRestore } from '../../src/cdp/session-restore.ts'
+import { turnOnSessionRestore } from '../../src/cdp/preferences.ts'
+import { Usher } from '../../src/cdp/quiet/usher.ts'
+import { replaceFile } from '../../src/host/files/replacing.ts'
 import { serve, tempDir } from '../support/index.js'
 import { isAlive, onWindows, strangersBrowser } from './helpers.js'
+
+// The sources have no built scripts beside them.
+vi.mock('../../src/cdp/in-page-script.ts', () => ({
+  inPageScript: (name) => readFileSync(new URL(`../../lib/in-page/${name}.js`, import.meta.url), 'utf8'),
+}))
 
 const windows = {
   os: 'windows',
@@ -174,6 +184,73 @@ test('where preferences are signed, the browser itself turns on session restore,
   expect(saved.join()).toContain('"restore_on_startup":1')
 })
 
+test('a browser with other pages of its own, as Edge has, gains no stray tab', async () => {
+  const { wsUrl, tabs } = await strangersBrowser()
+  const chrome = await Chrome.connect({ wsUrl, headless: true, nameTab: (targetId) => targetId })
+  const openUsher = chrome.openUsher.bind(chrome)
+  const opens = vi.spyOn(chrome, 'openUsher').mockImplementation(() => openUsher('chrome://no-such-page/'))
+  const usher = new Usher(chrome)
+  expect([await usher.call('look'), await usher.call('look')]).toEqual([undefined, undefined])
+  expect(opens).toHaveBeenCalledOnce()
+  expect(await turnOnSessionRestore(chrome)).toBe(false)
+  await expect.poll(tabs).toHaveLength(1)
+
+  const { targetId } = await chrome.openTab()
+  const targetInfo = { targetId, type: 'page', title: 'Downloads', url: 'edge://downloads-hub/' }
+  chrome.connection.root.emit('Target.targetInfoChanged', { targetInfo })
+  await expect.poll(() => chrome.tabs()).toHaveLength(1)
+  await chrome.disconnect()
+})
+
+test.each([
+  ['Control+a', 'Meta+a', 'Control+a'],
+  ['Meta+c', 'Meta+c', 'Control+c'],
+  ['Control+Shift+Z', 'Meta+Shift+Z', 'Control+Shift+Z'],
+  ['Control+y', 'Shift+Meta+z', 'Control+y'],
+  ['Control++', 'Meta++', 'Control++'],
+  ['Control+Meta+f', 'Control+Meta+f', 'Control+Meta+f'],
+  ['Control+Enter', 'Control+Enter', 'Control+Enter'],
+  ['Meta+Enter', 'Meta+Enter', 'Control+Enter'],
+  ['End', 'Meta+ArrowRight', 'End'],
+  ['Control+Shift+ArrowLeft', 'Shift+Alt+ArrowLeft', 'Control+Shift+ArrowLeft'],
+  ['Control+Backspace', 'Alt+Backspace', 'Control+Backspace'],
+])('in a text box, %s is %s on macOS and %s on Windows', (chord, onMac, elsewhere) => {
+  expect([macos, windows].map((system) => localKey(chord, system, true))).toEqual([onMac, elsewhere])
+})
+
+test('on macOS End still scrolls a page, and a Control click is not a right click', () => {
+  expect(localKey('End', macos, false)).toBe('End')
+  expect(localModifiers(['Shift', 'Control'], macos)).toEqual(['Shift', 'Meta'])
+})
+
+test('on Windows a file that a scanner holds open is replaced a moment later, in order', async () => {
+  const path = file(join(tempDir(), 'endpoint.json'), 'old')
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
+  const rename = vi.spyOn(fs, 'rename')
+  onTestFinished(() => vi.restoreAllMocks())
+  const refuse = (_from, _to, done) => done(Object.assign(new Error('held'), { code: 'EPERM' }))
+  rename.mockImplementationOnce(refuse)
+  await Promise.all([replaceFile(path, 'first'), replaceFile(path, 'second')])
+  expect(readFileSync(path, 'utf8')).toBe('second')
+
+  platform.mockReturnValue('linux')
+  rename.mockImplementationOnce(refuse)
+  await expect(replaceFile(path, 'third')).rejects.toThrow('held')
+})
+
+test('a checkout whose path has a space reaches pnpm whole through DSH’s shell on Windows', () => {
+  expect(addPlugin('web', 'link:C:\\Ann Li', 'win32').at(-1)).toBe('"link:C:\\Ann Li"')
+  expect(addPlugin('web', 'link:/Ann Li', 'darwin').at(-1)).toBe('link:/Ann Li')
+})
+
+test("each system's file manager gets the path as one argument", () => {
+  const command = (path, os, env = {}) => revealCommand(path, { os, env })
+  expect(command('D:\\a, b\\x.md', 'windows')).toEqual(['C:\\Windows\\explorer.exe', '/select,"D:\\a, b\\x.md"'])
+  expect(command('/a b/x.md', 'macos')).toEqual(['/usr/bin/open', '-R', '/a b/x.md'])
+  expect(command('/a b/x.md', 'linux', { DISPLAY: ':0' })).toEqual(['xdg-open', '/a b'])
+  expect(command('/a b/x.md', 'linux')).toBeUndefined()
+})
+
 test('only Linux can lack a display', () => {
   expect([windows, macos, linux, wsl].map(hasDisplay)).toEqual([true, true, false, false])
   expect(hasDisplay({ ...wsl, env: { WAYLAND_DISPLAY: 'wayland-0' } })).toBe(true)
@@ -184,6 +261,9 @@ test('the flags turn nothing off, and the sandbox only for root', () => {
   expect(launchFlags(options, windows).join(' ')).not.toMatch(/disable|automation|sandbox|keychain|password|headless/)
   expect(launchFlags(options, windows)).toContain('--user-data-dir=C:\\a b\\中')
   expect(launchFlags(options, { ...linux, isRoot: true })).toContain('--no-sandbox')
+  expect(launchFlags(options, { ...macos, isRoot: true })).not.toContain('--no-sandbox')
+  expect(launchFlags(options, { ...wsl, env: { WAYLAND_DISPLAY: 'wayland-0' } })).toContain('--ozone-platform=wayland')
+  expect(launchFlags({ ...options, isEdge: true }, windows)).toContain('--disable-features=msImplicitSignin')
   expect(() => launchFlags({ ...options, extraFlags: ['--remote-allow-origins=*'] }, linux)).toThrow(/chromeArgs/)
 })
 

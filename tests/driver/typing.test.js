@@ -275,6 +275,16 @@ test('press sends keys and chords to the field that is named, or else to the foc
   expect(await fail('press', { key: 'NoSuchKey' })).toMatch(/^bad-arguments:/)
 })
 
+test('Control and Command both edit, on any system', async () => {
+  await open(input('autofocus value="draft"'))
+  const seen = []
+  for (const key of ['cmd+a', 'Backspace', 'ctrl+z', 'ctrl+y', 'cmd+z']) {
+    await call('press', { key })
+    seen.push(await value())
+  }
+  expect(seen).toEqual(['draft', '', 'draft', '', 'draft'])
+})
+
 test('steps stop before submitting when a later choice has reset an earlier field', async () => {
   await open(`<input id="field" aria-label="Field"><select aria-label="Kind" onchange="field.value = ''"><option>A<option>B</select>
     <button onclick="hit(field.value)">Go</button>`)

@@ -56,7 +56,7 @@ describe('npm run doctor', () => {
 
   test('finds nothing wrong with a machine that runs these tests', () => {
     const { stdout, status } = doctor(join(tempDir(), 'unused'))
-    expect(stdout).toMatch(/starts and renders.*boots with the plugin.*userQuestions.*No problems found/s)
+    expect(stdout).toMatch(/starts and answers.*boots with the plugin.*userQuestions.*No problems found/s)
     expect(status).toBe(0)
   })
 

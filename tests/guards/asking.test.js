@@ -232,6 +232,7 @@ describe('nothing happens', () => {
 describe("pasting the person's clipboard is asked about", () => {
   test.each([
     ['press', { key: 'ctrl+V' }],
+    ['press', { key: 'cmd+v' }],
     ['press', { key: 'Shift+Insert' }],
     ['click', { name: 'Note', button: 'middle' }],
     ['cdp', { method: 'Input.dispatchKeyEvent', params: { type: 'keyDown', key: 'v', modifiers: 2 } }],

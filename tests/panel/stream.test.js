@@ -12,6 +12,8 @@ const MOVING = `<body style="font-size: 200px; height: 100vh" onclick="clicks++"
   const draw = () => { if (moving) document.body.innerText = ++drawn; requestAnimationFrame(draw) }; draw()</script>`
 
 let dsh
+/** Elsewhere the browser's window opens on the machine's own desktop. */
+const onLinux = process.platform === 'linux'
 let display
 let site
 let workspace
@@ -48,7 +50,7 @@ async function letDraw(tab, count) {
 }
 
 beforeAll(async () => {
-  ;[display, site] = await Promise.all([startDisplay(), serve({})])
+  ;[display, site] = await Promise.all([onLinux ? startDisplay() : {}, serve({})])
   dsh = await startDsh({ env: display.env, settings: { headless: 'never', streamThumbFps: 0 } })
   workspace = await dsh.workspace()
   chat = await workspace.chat()
@@ -127,7 +129,7 @@ describe('frames', () => {
     await dsh.route(chat, 'POST /settings', { streamFocusFps: 30, streamFocusMaxWidth: 0 })
   })
 
-  test('give the viewport in the page’s own pixels when it is zoomed', async () => {
+  test.runIf(onLinux)('give the viewport in the page’s own pixels when it is zoomed', async () => {
     const { stream, tab } = await watchNewTab('<h1>Zoom</h1>')
     stream.send({ type: 'bring-to-front', tab: stream.state.shown })
     await expect.poll(() => stream.state.tabs.find(({ front }) => front)?.id).toBe(stream.state.shown)

@@ -14,8 +14,7 @@ export function setUpStage(settings) {
   }
   beforeAll(async () => {
     // Chrome keeps the person's downloads under their home folder.
-    stage.personsHome = tempDir('person')
-    const env = { HOME: stage.personsHome, XDG_CONFIG_HOME: undefined }
+    const env = { HOME: tempDir('person'), XDG_CONFIG_HOME: undefined }
     ;[stage.dsh, stage.site] = await Promise.all([startDsh({ settings, env }), serve()])
     stage.ws = await stage.dsh.workspace()
   })

@@ -5,7 +5,6 @@ import { readPastedRows } from '../../src/client/skills/pasted-rows.ts'
 import { Secrets } from '../../src/host/guards/secrets.ts'
 import { draftSkill } from '../../src/host/skills/draft.ts'
 import { isAtPage } from '../../src/host/skills/page-pattern.ts'
-import { revealCommand } from '../../src/host/skills/reveal.ts'
 import { SkillStore } from '../../src/host/skills/store.ts'
 import { Workspace } from '../../src/host/workspace/workspace.ts'
 import { DEFAULT_SETTINGS } from '../../src/protocol/settings.ts'
@@ -165,12 +164,4 @@ test('rows are read as a spreadsheet copies them', () => {
     { who: 'Bob', note: '' },
   ])
   expect(readPastedRows('Ann\t1\nBob, 2', ['who', 'n']).misfit).toEqual({ row: 2, found: 1, wanted: 2 })
-})
-
-test("each system's file manager gets the path as one argument", () => {
-  const command = (path, os, env = {}) => revealCommand(path, { os, env })
-  expect(command('D:\\a, b\\x.md', 'windows')).toEqual(['C:\\Windows\\explorer.exe', '/select,"D:\\a, b\\x.md"'])
-  expect(command('/a b/x.md', 'macos')).toEqual(['/usr/bin/open', '-R', '/a b/x.md'])
-  expect(command('/a b/x.md', 'linux', { DISPLAY: ':0' })).toEqual(['xdg-open', '/a b'])
-  expect(command('/a b/x.md', 'linux')).toBeUndefined()
 })

@@ -26,7 +26,8 @@ export function tempDir(name = 'dir') {
 
 /** The ids of the processes whose command line holds `folder`, as a Chrome's holds its profile. */
 export function processesUsing(folder) {
-  const windowsList = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.CommandLine)" }'
+  const windowsList = `[Console]::OutputEncoding = New-Object Text.UTF8Encoding
+    Get-CimInstance Win32_Process | ForEach-Object { [string]$_.ProcessId + ' ' + $_.CommandLine }`
   const [command, ...args] =
     process.platform === 'win32' ? ['powershell', '-Command', windowsList] : ['ps', '-A', '-ww', '-o', 'pid=,args=']
   return execFileSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 26 })

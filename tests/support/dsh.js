@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { addressIn, callApi, postToApi } from '../../scripts/setup/dsh-api.mjs'
-import { dshBin, root, toolEnv } from '../../scripts/setup/paths.mjs'
+import { addPlugin, dshBin, root, toolEnv } from '../../scripts/setup/paths.mjs'
 import { Chat } from './chat.js'
 import { OFFLINE_ARGS } from './chrome.js'
 import { onCleanUp, reportProblem, tempDir } from './cleanup.js'
@@ -53,7 +53,7 @@ class Dsh {
     })
     const options = { cwd: this.cwd, env: { ...this.#environment(), ...env } }
     if (plugin && !existsSync(join(this.home, 'profiles', profile))) {
-      await promisify(execFile)(process.execPath, [dshBin, 'plugin', '--profile', profile, 'add', plugin], options)
+      await promisify(execFile)(process.execPath, [dshBin, ...addPlugin(profile, plugin)], options)
     }
     writeSettings(this.home, settings)
 

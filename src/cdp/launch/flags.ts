@@ -9,6 +9,7 @@ export interface LaunchOptions {
   /** A fixed port: with port 0 Chrome sets `navigator.webdriver`, and some sites then refuse to sign in. */
   port: number
   headless: boolean
+  isEdge: boolean
   /** Start with no window, so that the first one can be opened without taking the focus. */
   quiet: boolean
   crossOrigin: boolean
@@ -17,7 +18,7 @@ export interface LaunchOptions {
 
 /** As few flags as will do: keychain, extensions, Safe Browsing and updates stay as in the person's own browser. */
 export function launchFlags(options: LaunchOptions, system: System): string[] {
-  const { profile, port, headless, quiet, crossOrigin, extraFlags } = options
+  const { profile, port, headless, isEdge, quiet, crossOrigin, extraFlags } = options
   const reserved = extraFlags.find((flag) => RESERVED.test(flag))
   if (reserved) {
     const next = 'Remove it. The userDataDir and debugPort settings choose the profile and the port.'
@@ -33,7 +34,7 @@ export function launchFlags(options: LaunchOptions, system: System): string[] {
     '--restore-last-session',
     ...(headless ? ['--headless=new', '--window-size=1280,943', '--screen-info={1920x1080}'] : []),
     ...(crossOrigin ? ['--disable-site-isolation-trials'] : []),
-    ...systemFlags(system, headless),
+    ...systemFlags(system, headless, isEdge),
     ...extraFlags,
     quiet && !headless ? '--no-startup-window' : 'about:blank',
   ]

@@ -1,4 +1,4 @@
-/** All that differs between Windows, macOS, Linux and WSL in finding and running a browser. */
+/** What differs between Windows, macOS, Linux and WSL. docs/platforms.md gives the source of each rule. */
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { open, readdir, readFile, readlink } from 'node:fs/promises'
@@ -45,7 +45,8 @@ export function usualPlaces({ os, env, home }: System): string[] {
     )
   }
   const commands = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge']
-  return [...commands.flatMap((command) => onPath(command, env)), '/opt/google/chrome/google-chrome']
+  const packages = ['/opt/google/chrome/google-chrome', '/opt/microsoft/msedge/microsoft-edge']
+  return [...commands.flatMap((command) => onPath(command, env)), ...packages]
 }
 
 export const WSL_ADVICE =
@@ -83,14 +84,15 @@ export function hasDisplay({ os, env }: System): boolean {
   return os === 'windows' || os === 'macos' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY)
 }
 
-/** Whether a mouse press or an alert in a window's front tab activates the window. On Windows it is reported not to. */
+/** Whether a mouse press or an alert in a window's front tab activates the window. */
 export function pressRaisesWindow({ os }: System): boolean {
   return os !== 'windows'
 }
 
 /**
  * How long to wait for the debug port after the program has exited with 0, as a launcher does. On Windows the browser
- * does so itself, and starts afresh, when it is run as administrator; that can take as long as any start.
+ * does so itself, and starts afresh, when it is run as administrator or, for Edge, in a compatibility mode; that can
+ * take as long as any start.
  */
 export function handoverMs({ os }: System): number {
   return os === 'windows' ? Infinity : HANDOVER_MS
@@ -101,7 +103,15 @@ export function signsPreferences({ os }: System): boolean {
   return os === 'windows' || os === 'macos'
 }
 
-export function systemFlags({ env, isRoot }: System, headless: boolean): string[] {
+/** Whether shortcuts are pressed with Command, where the other systems use Control. */
+export function usesCommandKey({ os }: System): boolean {
+  return os === 'macos'
+}
+
+export function systemFlags({ os, env, isRoot }: System, headless: boolean, isEdge: boolean): string[] {
+  // Edge would sign each new profile in to the Windows account, and offer to sync its passwords into it.
+  if (os === 'windows') return isEdge ? ['--disable-features=msImplicitSignin'] : []
+  if (os === 'macos') return []
   return [
     // Chrome refuses to start its sandbox as root.
     ...(isRoot ? ['--no-sandbox'] : []),
@@ -179,6 +189,27 @@ export async function killTree(pid: number, { os }: System): Promise<void> {
 /** Elsewhere the leading dot hides it. */
 export async function hideFolder(path: string, { os }: System): Promise<void> {
   if (os === 'windows') await runHelper(windowsTool('attrib.exe'), ['+h', path])
+}
+
+/** macOS checks a program before its first run only if it bears this mark, which Node's copy of a file loses. */
+export async function markAsDownloaded(path: string, { os }: System): Promise<void> {
+  if (os !== 'macos') return
+  const mark = `0081;${Math.floor(Date.now() / 1000).toString(16)};DSH;`
+  await runHelper('/usr/bin/xattr', ['-w', 'com.apple.quarantine', mark, path])
+}
+
+/** Windows refuses to replace a file while any program has it open, as a virus scanner has after each write. */
+export function mayBeHeldOpen(error: unknown, { os }: System): boolean {
+  return os === 'windows' && /^(EPERM|EBUSY)$/.test(String((error as NodeJS.ErrnoException).code))
+}
+
+/** The program that shows a file in the system's file manager, or `undefined` where there is no desktop. */
+export function revealCommand(path: string, system: System): [program: string, ...args: string[]] | undefined {
+  const { os, env } = system
+  // Explorer splits its command line at commas, and wants quotes around the path alone. No Windows name holds one.
+  if (os === 'windows') return [win32.join(env.SystemRoot ?? 'C:\\Windows', 'explorer.exe'), `/select,"${path}"`]
+  if (os === 'macos') return ['/usr/bin/open', '-R', path]
+  return hasDisplay(system) ? ['xdg-open', posix.dirname(path)] : undefined
 }
 
 /** By full path, because Windows looks in the current directory first, and that may be a cloned workspace. */

@@ -13,7 +13,7 @@ const NO_DISPLAY = /Missing X server|cannot open display|platform failed to init
 const ADVICE: [output: RegExp, next: string][] = [
   [NO_DISPLAY, 'There is no display: set headless to auto.'],
   [/No usable sandbox|SUID sandbox/i, "This system blocks the browser's sandbox. Install Chrome from its own package."],
-  [/Singleton.*Permission denied/i, 'A snap cannot write to hidden folders. Install Chrome, or set userDataDir.'],
+  [/Singleton.*Permission denied/i, 'A snap cannot write to hidden folders. Install Chrome, or move DSH_HOME.'],
   [/non-default data directory/i, 'Chrome allows no debugging of its everyday profile. Change userDataDir.'],
   [/shared libraries/i, 'Install the library that it names.'],
 ]

@@ -88,7 +88,8 @@ async function launch({ workspace, profile, install, quiet, signal }: Attempt, h
     throw new BrowserError('chrome-launch-failed', seen, 'Set debugPort to 0 or to a free port.')
   }
   const { chromeCrossOrigin: crossOrigin, chromeArgs: extraFlags } = settings
-  const flags = launchFlags({ profile: profile.dir, port, headless, quiet, crossOrigin, extraFlags }, system)
+  const isEdge = install.brand === 'Edge'
+  const flags = launchFlags({ profile: profile.dir, port, headless, isEdge, quiet, crossOrigin, extraFlags }, system)
   const endpoint = { port, profile: profile.dir, executable: install.path, startedWith: launchSettings(settings) }
   const sweep = rm(scratchIn(workspace.paths.home), { recursive: true, force: true }).catch(ignoreGone)
   await Promise.all([profile.prepare(), saveEndpoint(workspace, endpoint), sweep])

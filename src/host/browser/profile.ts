@@ -4,13 +4,15 @@ import * as v from 'valibot'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
 import { brandOf, type Install } from '../../cdp/launch/installs.ts'
 import { expandPath, isProfileInUse, signsPreferences, thisSystem } from '../../cdp/launch/platform.ts'
-import { RESTORE_LAST_SESSION } from '../../cdp/session-restore.ts'
+import { RESTORE_LAST_SESSION } from '../../cdp/preferences.ts'
 import { ignoreAllIn } from '../workspace/folders.ts'
 import { readJson, writeJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
 const NEVER_PRELOAD = 2
 const STALE = ['Default/Sessions', 'Default/Sessions_Encrypted', 'SingletonLock', 'SingletonSocket', 'SingletonCookie']
+/** Windows lets go of a closed browser's files a moment late. */
+const THOROUGHLY = { recursive: true, force: true, maxRetries: 5 }
 
 const Notes = v.record(v.string(), v.object({ ours: v.boolean(), executable: v.optional(v.string()) }))
 type Note = v.InferOutput<typeof Notes>[string]
@@ -60,7 +62,7 @@ export class Profile {
     if (!(await this.isOurs())) return
     // Restoring the session keeps session cookies; without its files, it reopens no tabs. A lock that a killed browser
     // left would stop Chrome once the machine's name has changed, as a container's does.
-    await Promise.all(STALE.map((name) => rm(join(this.dir, name), { recursive: true, force: true })))
+    await Promise.all(STALE.map((name) => rm(join(this.dir, name), THOROUGHLY)))
     await mkdir(join(this.dir, 'Default'), { recursive: true })
     const file = join(this.dir, 'Default', 'Preferences')
     const saved = await readJson(file, Preferences)
@@ -86,8 +88,7 @@ export class Profile {
     if (await this.inUse()) {
       throw new BrowserError('file-error', `a browser is still using ${this.dir}`, 'Close it, then try again.')
     }
-    // Windows lets go of a closed browser's files a moment late.
-    await rm(this.dir, { recursive: true, force: true, maxRetries: 5 })
+    await rm(this.dir, THOROUGHLY)
   }
 
   async #isEmpty(): Promise<boolean> {

@@ -1,9 +1,10 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
-import * as v from 'valibot'
+import { join, resolve } from 'node:path'
+import type { Chrome } from '../../cdp/chrome.ts'
 import { orGiveUp, unlessAborted } from '../../cdp/deadline.ts'
 import { ignoreGone, messageOf } from '../../cdp/errors.ts'
+import { downloadFolderOf } from '../../cdp/preferences.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { Action } from '../../page-driver/action.ts'
 import { type Download, DownloadWatcher } from '../../page-driver/downloads.ts'
@@ -11,13 +12,11 @@ import type { Frame } from '../../page-driver/frame.ts'
 import { isReadable } from '../guards/urls.ts'
 import type { Caller, Part } from '../pipeline/types.ts'
 import { scratchIn } from '../workspace/folders.ts'
-import { readJson } from '../workspace/json-file.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { saveIn, sizeText, writeNew } from './saving.ts'
 
 const START_MS = 13_000
 const FINISH_MS = 8000
-const PREFERENCES = v.object({ download: v.object({ default_directory: v.string() }) })
 
 /** The cursor with which `get_text` reads the PDF that a conversation downloaded last. */
 export const DOWNLOAD_CURSOR = 'download'
@@ -43,7 +42,6 @@ export class Downloads {
   readonly #unreported = new Set<Unreported>()
   readonly #lastPdfs = new Map<string, string>()
   #watcher: DownloadWatcher<Owner> | undefined
-  #personsFolder: string | undefined
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
@@ -55,7 +53,7 @@ export class Downloads {
     const unapproved = readOnly && navigates && this.#workspace.settings.get().confirm !== 'never'
     if (this.#watcher?.chrome !== tab.chrome) {
       this.#watcher = new DownloadWatcher(tab.chrome, scratchIn(this.#workspace.paths.home, 'downloading'))
-      this.#watcher.on('started', (download) => this.#follow(download))
+      this.#watcher.on('started', (download) => this.#follow(download, tab.chrome))
     }
     return this.#watcher.claim(tab, { sessionId, unapproved })
   }
@@ -97,11 +95,11 @@ export class Downloads {
     this.#watcher?.dispose()
   }
 
-  #follow(download: Download<Owner>): void {
+  #follow(download: Download<Owner>, chrome: Chrome): void {
     const settle = async (owner: Owner | undefined): Promise<void> => {
       if (!owner) {
         this.#unreported.delete(entry)
-        return this.#leaveToPerson(download)
+        return leaveToPerson(download, chrome)
       }
       entry.sessionId = owner.sessionId
       entry.outcome = await this.#keep(download, owner).catch((error) => [
@@ -122,30 +120,30 @@ export class Downloads {
     try {
       if (refusal) return [refusal]
       if (!file) return ['A download failed or was cancelled:', { page: download.name }]
-      const path = await saveIn(this.#workspace, 'downloads', download.name, { copyOf: file.path })
+      const path = await saveIn(this.#workspace, 'downloads', download.name, { download: file.path })
       const isPdf = /\.pdf$/i.test(path)
       if (isPdf) this.#lastPdfs.set(sessionId, resolve(this.#workspace.root, path))
       const hint = isPdf ? `get_text with cursor "${DOWNLOAD_CURSOR}" reads it.` : ''
       return [`Downloaded ${sizeText(download.bytes)}:`, { page: path }, hint]
     } finally {
-      if (file?.staged) await rm(file.path, { force: true })
+      if (file?.staged) await unstage(file.path)
     }
   }
+}
 
-  /** One that the person started while an action ran was staged with ours, and goes on to their own folder. */
-  async #leaveToPerson(download: Download<Owner>): Promise<void> {
-    const file = await download.file
-    if (!file) return
-    if (!file.staged) {
-      this.#personsFolder = dirname(file.path)
-      return
-    }
-    const preferences = await readJson(join(this.#workspace.browser.profileDir, 'Default', 'Preferences'), PREFERENCES)
-    const folder = preferences?.download.default_directory || (this.#personsFolder ?? join(homedir(), 'Downloads'))
-    await mkdir(folder, { recursive: true })
-    await writeNew(folder, download.name, { copyOf: file.path })
-    await rm(file.path)
-  }
+/** One that the person started while an action ran was staged with ours, and goes on to their own folder. */
+async function leaveToPerson(download: Download<Owner>, chrome: Chrome): Promise<void> {
+  const file = await download.file
+  if (!file?.staged) return
+  const folder = (await downloadFolderOf(chrome).catch(ignoreGone)) ?? join(homedir(), 'Downloads')
+  await mkdir(folder, { recursive: true })
+  await writeNew(folder, download.name, { download: file.path })
+  await unstage(file.path)
+}
+
+/** A virus scanner may still hold the file. The next launch deletes it then. */
+async function unstage(path: string): Promise<void> {
+  await rm(path).catch(ignoreGone)
 }
 
 function progressOf({ name, bytes, totalBytes }: Download<Owner>): Part[] {

@@ -2,20 +2,23 @@ import { constants } from 'node:fs'
 import { copyFile, writeFile } from 'node:fs/promises'
 import { relative, sep } from 'node:path'
 import { BrowserError } from '../../cdp/errors.ts'
+import { markAsDownloaded, thisSystem } from '../../cdp/launch/platform.ts'
 import { uniquePath } from '../guards/files.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { UNGROUPED } from '../workspace/workspaces.ts'
 
-export type Content = string | Uint8Array | { copyOf: string }
+/** `download` is the path of a downloaded file, which is copied. */
+export type Content = string | Uint8Array | { download: string }
 
 /** Writes under a safe name that is free, never over another file, and gives the path. */
 export async function writeNew(folder: string, name: string, content: Content): Promise<string> {
   const path = uniquePath(folder, name)
   try {
-    if (typeof content === 'object' && 'copyOf' in content)
-      await copyFile(content.copyOf, path, constants.COPYFILE_EXCL)
-    else await writeFile(path, content, { flag: 'wx' })
+    if (typeof content === 'object' && 'download' in content) {
+      await copyFile(content.download, path, constants.COPYFILE_EXCL)
+      await markAsDownloaded(path, thisSystem())
+    } else await writeFile(path, content, { flag: 'wx' })
     return path
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException

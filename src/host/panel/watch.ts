@@ -1,6 +1,7 @@
 import type { Chrome } from '../../cdp/chrome.ts'
 import { orGiveUp } from '../../cdp/deadline.ts'
 import type { BrowserError } from '../../cdp/errors.ts'
+import { thisSystem, usesCommandKey } from '../../cdp/launch/platform.ts'
 import type { CastOptions } from '../../cdp/screencast.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { ViewerMessage } from '../../protocol/viewer-messages.ts'
@@ -62,7 +63,7 @@ export class Watch {
     const { workspace, sessionId } = viewer
     return new LiveTab(tab, {
       viewerIsMac: this.#pane.mac,
-      browserIsMac: process.platform === 'darwin',
+      browserIsMac: usesCommandKey(thisSystem()),
       castOptions: () => this.#castOptions(),
       picture: (picture) => viewer.outbox.offer('focus', tab.id, picture),
       send: (message) => viewer.send(message),

@@ -4,6 +4,7 @@ import { lstat, readdir, readFile, realpath, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { BrowserError, messageOf } from '../../cdp/errors.ts'
 import { skillNameKey } from '../../protocol/skills.ts'
+import { replaceFile } from '../files/replacing.ts'
 import { isWithin } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { formatSkill, MAX_FILE_BYTES, parseSkill, type Skill } from './format.ts'
@@ -121,13 +122,12 @@ export class SkillStore {
 
   /** Replaces the file whole or not at all, and gives its path. */
   async write(name: string, bytes: Buffer): Promise<string> {
-    const { default: writeFileAtomic } = await import('write-file-atomic')
     const folder = await this.#workspace.ensureFolder('skills')
     const path = (await this.find(name))?.path ?? join(folder, `${name}.md`)
     try {
       // The library writes through a link, to wherever it leads.
       if ((await lstat(path).catch(() => undefined))?.isSymbolicLink()) await rm(path)
-      await writeFileAtomic(path, bytes)
+      await replaceFile(path, bytes)
     } catch (error) {
       throw fileError(`${name}.md could not be written, and is as it was`, error)
     }

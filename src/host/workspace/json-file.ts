@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import * as v from 'valibot'
+import { replaceFile } from '../files/replacing.ts'
 
 /** `undefined` for a file that is missing, corrupt or of another shape. */
 export async function readJson<T>(file: string, schema: v.GenericSchema<unknown, T>): Promise<T | undefined> {
@@ -12,6 +13,5 @@ export async function readJson<T>(file: string, schema: v.GenericSchema<unknown,
 
 /** Readable by the person alone, and never seen half written. */
 export async function writeJson(file: string, value: unknown): Promise<void> {
-  const { default: writeAtomic } = await import('write-file-atomic')
-  await writeAtomic(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, fsync: false })
+  await replaceFile(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, fsync: false })
 }
