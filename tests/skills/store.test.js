@@ -163,5 +163,15 @@ test('rows are read as a spreadsheet copies them', () => {
     { who: '张三', note: 'two\nlines' },
     { who: 'Bob', note: '' },
   ])
-  expect(readPastedRows('Ann\t1\nBob, 2', ['who', 'n']).misfit).toEqual({ row: 2, found: 1, wanted: 2 })
+  expect(readPastedRows('May\t\n\nwho\tn\nAnn\t1', ['who', 'n'])).toEqual({ rows: [{ who: 'Ann', n: '1' }] })
+})
+
+test.each([
+  ['Ann\t1\nBob, 2', { kind: 'width', row: 2, found: 1, wanted: 2 }],
+  ['客户\t数量\nAnn\t1\nBob\t2', { kind: 'heading', text: '客户 数量' }],
+  ['Who\tAmount\nAnn\tfew', { kind: 'heading' }],
+  ['who\tn\n\t(kg)\nAnn\t1\nBob\t2', { kind: 'heading', text: '(kg)' }],
+  ['Ann\t1\nBob\t2\n合计\t3', { kind: 'total', row: 3 }],
+])('of %j, a row that is no record is refused', (text, misfit) => {
+  expect(readPastedRows(text, ['who', 'n']).misfit).toMatchObject(misfit)
 })

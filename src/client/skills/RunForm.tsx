@@ -51,8 +51,13 @@ export function RunForm({ sessionId, skill: { name, params, stepCount }, onClose
         <>
           <Field label={t('rowsLabel')} value={pasted} rows={8} onChange={setPasted} />
           <p className={misfit ? 'wb-error' : 'wb-hint'}>
-            {misfit ? t('rowsWidth', misfit) : t('rowsHint', { names: names.join(', '), most: MAX_ROWS })}
+            {misfit ? t(`misfit.${misfit.kind}`, misfit) : t('rowsHint', { names: names.join(', '), most: MAX_ROWS })}
           </p>
+          {rows[0] && !misfit && (
+            <p className="wb-hint wb-ellipsis">
+              {t('firstRow', { values: names.map((each) => `${each} = ${rows[0]?.[each]}`).join(', ') })}
+            </p>
+          )}
         </>
       )}
     </FormModal>
