@@ -80,7 +80,7 @@ test('a renderer crashes at rest, and then in mid-action', async () => {
   await expectWorking(chat)
 
   const waiting = chat.fail('wait', { text: 'Never there' })
-  await expect.poll(() => chat.events.at(-1).type).toBe('tool/call')
+  await expect.poll(() => chat.events.findLast(({ type }) => type === 'tool/call').data.name).toContain('wait')
   await crash()
   expect(await waiting).toMatch(/^page-crashed:/)
   await chat.call('navigate', { url: urlOn('crash') })

@@ -29,7 +29,7 @@ beforeAll(async () => {
   dsh = await startDsh()
   site = await serve({
     ...LOGIN_ROUTES,
-    '/spin': '<script>setTimeout(() => { fetch("/spinning"); for (;;); }, 300)</script>',
+    '/spin': 'About to spin',
   })
   me = { url: site.url('/me') }
   const workspace = await dsh.workspace('kept')
@@ -40,7 +40,8 @@ beforeAll(async () => {
 test('after DSH is killed, the next one adopts the browser with its tab ids, though a tab spins', async () => {
   await chat.call('navigate', { url: site.url('/sign-in') })
   const [tab] = (await chat.call('open_tab', me)).match(/\bt\d+\b/)
-  await openByHand(chat, site.crossUrl('/spin'))
+  const page = await openByHand(chat, site.crossUrl('/spin'))
+  await page.evaluate('setTimeout(() => { fetch("/spinning"); for (;;); })')
   await expect.poll(() => site.requests.at(-1).path).toBe('/spinning')
   const { pid } = await statusOf(chat)
   await dsh.kill()
