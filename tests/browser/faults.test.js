@@ -1,20 +1,20 @@
 // Each fault ends the call with a coded error, and the next call works.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as after } from 'node:timers/promises'
 import { beforeAll, expect, test } from 'vitest'
 import { pdfOf, sendPdf } from '../reading/pdf.js'
 import { replaying, writeSkill } from '../skills/support.js'
-import { serve, sessionOn, startDsh, tabsOf, tempDir } from '../support/index.js'
+import { serve, sessionOn, startDsh, tabsOf } from '../support/index.js'
 import {
   closeByHand,
   gatedBrowser,
-  homeOf,
   isAlive,
   onWindows,
   openByHand,
   reaches,
   start,
+  startWithDownloadFolder,
   statusOf,
   stop,
 } from './helpers.js'
@@ -212,13 +212,7 @@ test('a turn is cancelled while get_text waits for a PDF', async () => {
 test('after a download of the model’s, Chrome itself saves the person’s in their folder', async () => {
   const own = await dsh.workspace('downloads')
   const chat = await own.chat()
-  const theirs = tempDir('theirs')
-  await start(chat)
-  await stop(chat)
-  const file = join(homeOf(dsh, 'downloads'), 'chrome-profile/Default/Preferences')
-  const download = { default_directory: theirs, directory_upgrade: true }
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), download }))
-  await start(chat)
+  const theirs = await startWithDownloadFolder(chat, 'downloads')
 
   const attach = (res, name) =>
     res.writeHead(200, { 'content-type': 'text/csv', 'content-disposition': `attachment; filename=${name}` })

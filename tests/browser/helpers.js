@@ -20,6 +20,18 @@ export function homeOf(dsh, name) {
   return key ? join(root, key) : undefined
 }
 
+/** Starts the browser with a download folder that the person chose. On Windows and macOS, HOME would not move it. */
+export async function startWithDownloadFolder(chat, workspaceName) {
+  const folder = tempDir('下载')
+  await start(chat)
+  await stop(chat)
+  const file = join(homeOf(chat.dsh, workspaceName), 'chrome-profile/Default/Preferences')
+  const download = { default_directory: folder, directory_upgrade: true }
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), download }))
+  await start(chat)
+  return folder
+}
+
 /** A zombie, which a container with no init never reaps, counts as gone. */
 export function isAlive(pid) {
   try {

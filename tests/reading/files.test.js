@@ -1,26 +1,20 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as after } from 'node:timers/promises'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { homeOf, start, stop } from '../browser/helpers.js'
-import { pageOf, refOf, sessionOn, tempDir } from '../support/index.js'
+import { startWithDownloadFolder } from '../browser/helpers.js'
+import { pageOf, refOf, sessionOn } from '../support/index.js'
 import { pdfOf, sendPdf } from './pdf.js'
 import { setUpStage } from './stage.js'
 
 const stage = setUpStage()
 const filesIn = (...folder) => (existsSync(join(...folder)) ? readdirSync(join(...folder)) : [])
 const modelsFiles = () => filesIn(stage.ws.path, '.workspace-browser/downloads')
-const personsFolder = tempDir('下载')
+let personsFolder
 const personsFiles = () => filesIn(personsFolder)
 
-// Not by the home folder: on Windows and macOS, Chrome asks the system where downloads go.
 beforeAll(async () => {
-  const chat = await stage.ws.chat()
-  await start(chat)
-  await stop(chat)
-  const preferences = { download: { default_directory: personsFolder } }
-  writeFileSync(join(homeOf(stage.dsh, 'workspace'), 'chrome-profile/Default/Preferences'), JSON.stringify(preferences))
-  await start(chat)
+  personsFolder = await startWithDownloadFolder(await stage.ws.chat(), 'workspace')
 })
 
 function startFile(res, name) {
