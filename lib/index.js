@@ -547,6 +547,9 @@ var CdpSession = class extends Emitter {
   }
 };
 
+// src/page-driver/frame.ts
+import { setImmediate as nextTurn } from "node:timers/promises";
+
 // src/cdp/in-page-script.ts
 import { readFileSync } from "node:fs";
 var scripts = /* @__PURE__ */ new Map();
@@ -558,10 +561,17 @@ function inPageScript(name3) {
 
 // src/page-driver/frame.ts
 var ANSWER_MS = 1e4;
-var CALL = `async function (name, ...args) {
+var CALL = `async function (calls) {
   if (this.document !== document) return
-  const value = await this.api[name](...args.map((arg) => arg ?? undefined))
-  return JSON.stringify({ value, secrets: this.api.secretValues() })
+  const outcomes = []
+  for (const [name, ...args] of calls) {
+    try {
+      outcomes.push({ value: await this.api[name](...args.map((arg) => arg ?? undefined)) })
+    } catch (error) {
+      outcomes.push({ thrown: String(error.stack) })
+    }
+  }
+  return JSON.stringify({ outcomes, secrets: this.api.secretValues() })
 }`;
 var LOCAL_GLOBALS = `const { document, getComputedStyle, Node, Text, Element, ShadowRoot, HTMLElement, HTMLInputElement,
   HTMLFormElement, HTMLLabelElement, HTMLSelectElement, HTMLTextAreaElement, Map, Set, WeakRef, Math, Number } = window;`;
@@ -589,6 +599,7 @@ var Frame = class _Frame {
   #agent;
   #surroundings;
   #children = /* @__PURE__ */ new Map();
+  #batch;
   static async open(session, frameId, surroundings, parent) {
     const { executionContextId: contextId } = await session.send("Page.createIsolatedWorld", {
       frameId,
@@ -622,18 +633,17 @@ return { api, document }})()`;
   get retired() {
     return this.gone || (this.parent?.frame.retired ?? false);
   }
-  /** Calls a function of the agent. Arguments and result are plain data. */
+  /** Calls a function of the agent. Arguments and result are plain data. Calls made together travel together, in order. */
   call(name3, ...args) {
-    return withDeadline(this.callUnbounded(name3, ...args), ANSWER_MS, unresponsive);
+    this.#batch ??= this.#startBatch();
+    const index = this.#batch.calls.push([name3, ...args]) - 1;
+    return this.#batch.outcomes.then((outcomes) => returned(outcomes[index]));
   }
-  /** For a caller that sets a deadline of its own. */
+  /** For a long call, which travels alone and whose caller sets the deadline. */
   async callUnbounded(name3, ...args) {
-    const values = [name3, ...args].map((value2) => ({ value: value2 ?? null }));
-    const reply2 = await this.#invoke({ functionDeclaration: CALL, arguments: values, awaitPromise: true });
-    if (reply2.value === void 0) throw this.#lost();
-    const { value, secrets } = JSON.parse(reply2.value);
-    for (const secret of secrets) this.#surroundings.policy.sawSecret(secret);
-    return value;
+    await this.#batch?.sent;
+    const [outcome] = await this.#send([[name3, ...args]]);
+    return await returned(outcome);
   }
   /** Calls a function of the agent that takes or gives nodes. Its result stays in the page, as a remote object. */
   callWithHandles(name3, args, options = {}) {
@@ -655,6 +665,22 @@ return { api, document }})()`;
   }
   get readable() {
     return this.#surroundings.policy.mayRead(this.url);
+  }
+  #startBatch() {
+    const calls = [];
+    const sent = nextTurn();
+    const outcomes = sent.then(() => {
+      this.#batch = void 0;
+      return withDeadline(this.#send(calls), ANSWER_MS, unresponsive);
+    });
+    return { calls, sent, outcomes };
+  }
+  async #send(calls) {
+    const reply2 = await this.#invoke({ functionDeclaration: CALL, arguments: [{ value: calls }], awaitPromise: true });
+    if (reply2.value === void 0) throw this.#lost();
+    const { outcomes, secrets } = JSON.parse(reply2.value);
+    for (const secret of secrets) this.#surroundings.policy.sawSecret(secret);
+    return outcomes;
   }
   async #openChild(id2) {
     try {
@@ -684,8 +710,117 @@ return { api, document }})()`;
 };
 function resultOf({ result, exceptionDetails }) {
   if (!exceptionDetails) return result;
-  const pageText = exceptionDetails.exception?.description?.split("\n").slice(0, 2).join("") ?? exceptionDetails.text;
-  throw new BrowserError("page-changed", "the page could not be read", "Take a snapshot.", { pageText });
+  throw unreadable(exceptionDetails.exception?.description ?? exceptionDetails.text);
+}
+function returned({ value, thrown } = {}) {
+  if (thrown !== void 0) throw unreadable(thrown);
+  return value;
+}
+function unreadable(stack) {
+  const pageText = stack.split("\n").slice(0, 2).join("");
+  return new BrowserError("page-changed", "the page could not be read", "Take a snapshot.", { pageText });
+}
+
+// src/page-driver/discovery.ts
+var KINDS = {
+  click: "press",
+  mousedown: "press",
+  pointerdown: "press",
+  wheel: "wheel",
+  mousewheel: "wheel"
+};
+var BATCH = 1e3;
+var MAX_NESTED_ROOTS = 6;
+var known = /* @__PURE__ */ new WeakMap();
+async function walkFrame(frame, request) {
+  const first = !isDiscovered(frame) || request.touched === true;
+  if (first) await discoverListeners(frame);
+  const rediscover = !first && request.from === void 0 && !request.listenersKnown;
+  let [result, news] = await Promise.all([frame.call("walk", request), rediscover && discoverListeners(frame)]);
+  for (let depth = 0; depth < MAX_NESTED_ROOTS; depth++) {
+    if (result?.unprobed && await discoverClosedRoots(frame)) news = true;
+    if (!news) break;
+    news = false;
+    result = await frame.call("walk", request);
+  }
+  return result;
+}
+function isDiscovered(frame) {
+  return known.get(frame)?.listeners !== void 0;
+}
+function prepareDiscovery(frame) {
+  const state = known.get(frame) ?? { document: documentInPageWorld(frame).catch(ignoreGone) };
+  known.set(frame, state);
+  return state;
+}
+function discoverListeners(frame) {
+  return withDeadline(
+    reportListeners(frame).catch(() => false),
+    ANSWER_MS,
+    unresponsive
+  );
+}
+async function reportListeners(frame) {
+  const { session } = frame;
+  const state = prepareDiscovery(frame);
+  const objectId = await state.document;
+  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+  const before = state.listeners;
+  const now = /* @__PURE__ */ new Set();
+  state.listeners = now;
+  const fresh = listeners.flatMap(({ type: type2, backendNodeId }) => {
+    const kind = KINDS[type2];
+    const key = `${kind}${backendNodeId}`;
+    if (!kind || backendNodeId === void 0 || now.has(key)) return [];
+    now.add(key);
+    return before?.has(key) ? [] : { kind, backendNodeId };
+  });
+  let news = false;
+  for (let start2 = 0; start2 < fresh.length; start2 += BATCH) {
+    const batch = fresh.slice(start2, start2 + BATCH);
+    const nodes = await handlesOf(
+      frame,
+      batch.map(({ backendNodeId }) => backendNodeId)
+    );
+    const reply2 = await frame.callWithHandles("addListeners", [{ value: batch.map(({ kind }) => kind) }, ...nodes]);
+    news ||= reply2.value === true;
+  }
+  if (fresh.length > 0) releaseHandles(frame);
+  return news;
+}
+async function documentInPageWorld({ session, contextId }) {
+  const { result } = await session.send("Runtime.evaluate", { expression: "document", contextId });
+  const { node } = await session.send("DOM.describeNode", { objectId: result.objectId });
+  return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
+}
+async function discoverClosedRoots(frame) {
+  const { deepSerializedValue } = await frame.callWithHandles("takeUnprobedHosts", [], {
+    objectGroup: groupOf(frame),
+    serializationOptions: {
+      serialization: "deep",
+      additionalParameters: { includeShadowTree: "all", maxNodeDepth: 0 }
+    }
+  });
+  const hosts = deepSerializedValue?.value ?? [];
+  const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+  if (roots.length > 0) await frame.callWithHandles("addClosedRoots", await handlesOf(frame, roots));
+  releaseHandles(frame);
+  return roots.length > 0;
+}
+function groupOf({ contextId }) {
+  return `discovery-${contextId}`;
+}
+function handlesOf(frame, nodes) {
+  const { session, contextId } = frame;
+  const resolve7 = async (backendNodeId) => {
+    const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) };
+    const resolved = await session.send("DOM.resolveNode", request).catch(ignoreGone);
+    return resolved?.object.objectId ? { objectId: resolved.object.objectId } : { value: null };
+  };
+  return Promise.all(nodes.map(resolve7));
+}
+function releaseHandles(frame) {
+  frame.session.send("Runtime.releaseObjectGroup", { objectGroup: groupOf(frame) }).catch(ignoreGone);
 }
 
 // src/page-driver/navigation.ts
@@ -1495,103 +1630,6 @@ var FilledFields = class {
   }
 };
 
-// src/page-driver/discovery.ts
-var KINDS = {
-  click: "press",
-  mousedown: "press",
-  pointerdown: "press",
-  wheel: "wheel",
-  mousewheel: "wheel"
-};
-var BATCH = 1e3;
-var MAX_NESTED_ROOTS = 6;
-var known = /* @__PURE__ */ new WeakMap();
-async function walkFrame(frame, request) {
-  const first = !known.has(frame) || request.touched === true;
-  if (first) await discoverListeners(frame);
-  const rediscover = !first && request.from === void 0;
-  let [result, news] = await Promise.all([frame.call("walk", request), rediscover && discoverListeners(frame)]);
-  for (let depth = 0; depth < MAX_NESTED_ROOTS; depth++) {
-    if (result?.unprobed && await discoverClosedRoots(frame)) news = true;
-    if (!news) break;
-    news = false;
-    result = await frame.call("walk", request);
-  }
-  return result;
-}
-function discoverListeners(frame) {
-  return withDeadline(
-    reportListeners(frame).catch(() => false),
-    ANSWER_MS,
-    unresponsive
-  );
-}
-async function reportListeners(frame) {
-  const { session } = frame;
-  const state = known.get(frame) ?? {
-    document: documentInPageWorld(frame),
-    listeners: /* @__PURE__ */ new Set()
-  };
-  known.set(frame, state);
-  const objectId = await state.document;
-  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
-  const before = state.listeners;
-  state.listeners = /* @__PURE__ */ new Set();
-  const fresh = listeners.flatMap(({ type: type2, backendNodeId }) => {
-    const kind = KINDS[type2];
-    const key = `${kind}${backendNodeId}`;
-    if (!kind || backendNodeId === void 0 || state.listeners.has(key)) return [];
-    state.listeners.add(key);
-    return before.has(key) ? [] : { kind, backendNodeId };
-  });
-  let news = false;
-  for (let start2 = 0; start2 < fresh.length; start2 += BATCH) {
-    const batch = fresh.slice(start2, start2 + BATCH);
-    const nodes = await handlesOf(
-      frame,
-      batch.map(({ backendNodeId }) => backendNodeId)
-    );
-    const reply2 = await frame.callWithHandles("addListeners", [{ value: batch.map(({ kind }) => kind) }, ...nodes]);
-    news ||= reply2.value === true;
-  }
-  if (fresh.length > 0) releaseHandles(frame);
-  return news;
-}
-async function documentInPageWorld({ session, contextId }) {
-  const { result } = await session.send("Runtime.evaluate", { expression: "document", contextId });
-  const { node } = await session.send("DOM.describeNode", { objectId: result.objectId });
-  return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
-}
-async function discoverClosedRoots(frame) {
-  const { deepSerializedValue } = await frame.callWithHandles("takeUnprobedHosts", [], {
-    objectGroup: groupOf(frame),
-    serializationOptions: {
-      serialization: "deep",
-      additionalParameters: { includeShadowTree: "all", maxNodeDepth: 0 }
-    }
-  });
-  const hosts = deepSerializedValue?.value ?? [];
-  const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-  if (roots.length > 0) await frame.callWithHandles("addClosedRoots", await handlesOf(frame, roots));
-  releaseHandles(frame);
-  return roots.length > 0;
-}
-function groupOf({ contextId }) {
-  return `discovery-${contextId}`;
-}
-function handlesOf(frame, nodes) {
-  const { session, contextId } = frame;
-  const resolve7 = async (backendNodeId) => {
-    const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) };
-    const resolved = await session.send("DOM.resolveNode", request).catch(ignoreGone);
-    return resolved?.object.objectId ? { objectId: resolved.object.objectId } : { value: null };
-  };
-  return Promise.all(nodes.map(resolve7));
-}
-function releaseHandles(frame) {
-  frame.session.send("Runtime.releaseObjectGroup", { objectGroup: groupOf(frame) }).catch(ignoreGone);
-}
-
 // src/page-driver/look.ts
 var FRAME_MS = 4e3;
 var FRAME_PARSE_MS = 1e3;
@@ -1610,7 +1648,7 @@ async function look(frame, request, depth = 0) {
     top: frame,
     lines: framed.length === 0 ? own : own.flatMap((line) => [line, ...nested(line, inner[framed.indexOf(line)])]),
     view: result.view || looks.some((each) => each.view),
-    huge: result.huge,
+    revision: result.revision,
     cut: result.cut || looks.some((each) => each.cut),
     above: result.above || looks.some((each) => each.above),
     below: looks.find((each) => each.below)?.below ?? (result.below ? { frame, id: result.below } : void 0)
@@ -1703,7 +1741,7 @@ function headingAbove(lines, index, last) {
 }
 
 // src/page-driver/snapshot.ts
-var WHOLE_PAGE_ELEMENTS = 3e3;
+var COMPARED = { elements: 3e3, chars: 15e4 };
 var FRAME_CHARS = 600;
 var OUTLINE_SHARE = 0.25;
 var OUTLINE_LINES = 24;
@@ -1713,14 +1751,15 @@ function roomIn(maxChars) {
 function walkChars(maxChars) {
   return Math.round(maxChars * 1.15);
 }
-async function pageSnapshot(driver, maxChars) {
+async function pageSnapshot(driver, maxChars, tooLong) {
   const top = await driver.top();
   const room = roomIn(maxChars);
-  const orView = { elements: WHOLE_PAGE_ELEMENTS, chars: room };
-  const [first, state] = await Promise.all([look(top, { orView }), top.call("pageState")]);
+  const known2 = tooLong?.top === top && !tooLong.view && !fits(tooLong, room) ? tooLong : void 0;
+  const request = { orView: COMPARED, viewAt: known2?.revision };
+  const [first, state] = await Promise.all([look(top, request), top.call("pageState")]);
   const notes = notesOn(state);
   const heading = headingOf(state);
-  if (!first.view && new Budget(room).take(first.lines).length === first.lines.length) {
+  if (!first.view && fits(first, room)) {
     const empty = first.lines.length === 0 && state.contentType !== "application/pdf";
     return {
       look: first,
@@ -1731,7 +1770,7 @@ async function pageSnapshot(driver, maxChars) {
     };
   }
   const [view, outline2] = await Promise.all([
-    first.view ? first : look(top, { view: true }),
+    first.view ? first : look(top, { view: true, listenersKnown: true }),
     top.call("outline", OUTLINE_LINES)
   ]);
   const headings = new Budget(room * OUTLINE_SHARE).take(outline2.lines.map((line) => ({ ...line, owner: top })));
@@ -1741,10 +1780,13 @@ async function pageSnapshot(driver, maxChars) {
   const ways = [more, headings.length > 0 ? "a heading's ref reads from there" : "", "find searches all of it"];
   const page = [heading, ...shown, ...rest, ...driver.render(headings)].join("\n");
   return {
-    look: first,
+    look: first.revision === known2?.revision ? known2 : first,
     url: state.url,
     parts: [...notes, { page }, `Only the part in view is shown. snapshot: ${ways.filter(Boolean).join("; ")}.`]
   };
+}
+function fits({ lines }, room) {
+  return new Budget(room).take(lines).length === lines.length;
 }
 function inView(driver, view, room) {
   const lines = modalFirst(view.lines);
@@ -1798,14 +1840,11 @@ function paged(driver, { lines, cut: cut2 }, maxChars, root) {
 }
 
 // src/page-driver/sight.ts
-var COMPARED = { elements: WHOLE_PAGE_ELEMENTS, chars: 15e4 };
 var UNCHANGED_SHARE = 0.15;
 var Sight = class {
   filled = new FilledFields();
   #driver;
   #baseline;
-  /** The baseline was taken to compare with, and covers all of the page that can be compared. */
-  #comparable = false;
   /** The last snapshot held the whole page, so scrolling shows nothing new. */
   #sawAll = false;
   /** Actions have run since the baseline without being reported. */
@@ -1816,9 +1855,10 @@ var Sight = class {
     this.#driver = driver;
   }
   async snapshot(maxChars) {
-    const snapshot3 = await retryIfReplaced(() => pageSnapshot(this.#driver, maxChars));
+    const snapshot3 = await retryIfReplaced(
+      () => pageSnapshot(this.#driver, maxChars, this.#sawAll ? void 0 : this.#baseline)
+    );
     this.#baseline = snapshot3.look;
-    this.#comparable = snapshot3.look?.view === false || snapshot3.look?.huge === true;
     this.#sawAll = snapshot3.whole === true;
     this.#unreported = false;
     this.#shown = snapshot3.look && snapshot3.url ? { top: snapshot3.look.top, url: snapshot3.url } : void 0;
@@ -1826,16 +1866,16 @@ var Sight = class {
   }
   /** A model that searches a new page instead of reading it is told only what its actions change there. */
   async noteSearch() {
-    if (this.#shown?.top !== await this.#driver.top()) this.#shown = void 0;
+    if (this.#shown?.top !== await this.#driver.top() && !this.#unreported) this.#shown = void 0;
   }
   async ensureBaseline(scrolled) {
     const top = await this.#driver.top();
     const current = this.#baseline?.top === top;
-    const usable = current && (this.#unreported || this.#comparable && !(this.#baseline?.view && scrolled));
+    const usable = current && (this.#unreported || !(this.#baseline?.view && scrolled));
+    const unheardOf = this.#shown !== void 0 && this.#shown.top !== top;
     this.#unreported = true;
-    if (usable) return;
+    if (usable || unheardOf) return;
     this.#baseline = await look(top, { orView: COMPARED });
-    this.#comparable = true;
   }
   /** What an action changed: a snapshot if it is another page now, else the lines that differ. */
   async report(action, maxChars) {
@@ -1978,7 +2018,7 @@ async function toTopViewport(frame, box) {
 // src/page-driver/targets.ts
 var LOCATOR_MS = 1e4;
 async function findTarget(driver, target2, { fieldsFirst = false, signal } = {}) {
-  if ("ref" in target2) return PageElement.at(driver, await placeOfRef(driver, target2.ref));
+  if ("ref" in target2) return byRef(driver, target2.ref);
   if ("point" in target2) return PageElement.at(driver, await placeAt(await driver.top(), target2.point), target2.point);
   if ("focused" in target2) return PageElement.at(driver, await focusedIn(await driver.top()));
   if ("locator" in target2) return PageElement.at(driver, await byLocator(driver, target2.locator, signal));
@@ -1987,6 +2027,14 @@ async function findTarget(driver, target2, { fieldsFirst = false, signal } = {})
     (frame) => frame.call("byName", target2.name, fieldsFirst, target2.twice === true)
   );
   return PageElement.at(driver, theOne(driver, found));
+}
+async function byRef(driver, ref2) {
+  const checked2 = placeOfRef(driver, ref2);
+  const place = driver.refs.placeOf(ref2);
+  const element = place && PageElement.at(driver, place);
+  element?.catch(ignoreGone);
+  await checked2;
+  return element;
 }
 async function placeOfRef(driver, ref2) {
   const place = driver.refs.placeOf(ref2);
@@ -2036,7 +2084,13 @@ async function byLocator(driver, locator, signal) {
   }
 }
 async function searchPage(frame, search3) {
-  let [own, news, frames] = await Promise.all([search3(frame), discoverListeners(frame), frame.call("shownFrames")]);
+  const first = !isDiscovered(frame);
+  if (first) await discoverListeners(frame);
+  let [own, news, frames] = await Promise.all([
+    search3(frame),
+    !first && discoverListeners(frame),
+    frame.call("shownFrames")
+  ]);
   for (let depth = 0; depth < 6 && (news || own.unprobed && await discoverClosedRoots(frame)); depth++) {
     news = false;
     [own, frames] = await Promise.all([search3(frame), frame.call("shownFrames")]);
@@ -2161,6 +2215,7 @@ var PageDriver = class _PageDriver {
     });
     if (frame && commits === this.navigation.commits) {
       this.knownTop = frame;
+      prepareDiscovery(frame);
       return frame;
     }
     if (attempts === 1) throw new DocumentGone();
@@ -4680,11 +4735,11 @@ var Quiet = class {
     const found = await this.#chrome.send("Browser.getWindowForTarget", { targetId }).catch(ignoreGone);
     return found && { windowId: found.windowId, minimised: found.bounds.windowState === "minimized" };
   }
-  async #awaitPlace(tab, fits) {
+  async #awaitPlace(tab, fits2) {
     const giveUpAt = Date.now() + PLACE_MS;
     while (!tab.closed && Date.now() < giveUpAt) {
       const place = await this.#placeOf(tab);
-      if (place && fits(place)) return place;
+      if (place && fits2(place)) return place;
       await sleep3(PLACE_POLL_MS);
     }
     return void 0;
@@ -5216,7 +5271,7 @@ var LIST_ENTRIES = {
 };
 function settingProblem(key, value) {
   const spec = SETTING_SPECS[key];
-  const unless = (fits, wanted) => fits ? void 0 : `${key} must be ${wanted}`;
+  const unless = (fits2, wanted) => fits2 ? void 0 : `${key} must be ${wanted}`;
   switch (spec.type) {
     case "boolean":
       return unless(typeof value === "boolean", "true or false");
@@ -5230,9 +5285,9 @@ function settingProblem(key, value) {
         `a ${spec.whole ? "whole " : ""}number from ${spec.min} to ${spec.max}`
       );
     case "list": {
-      const { fits, wanted } = LIST_ENTRIES[spec.of];
+      const { fits: fits2, wanted } = LIST_ENTRIES[spec.of];
       if (!Array.isArray(value)) return unless(false, wanted);
-      const misfits = value.filter((entry) => typeof entry !== "string" || !fits(entry));
+      const misfits = value.filter((entry) => typeof entry !== "string" || !fits2(entry));
       return unless(misfits.length === 0, `${wanted}, not ${JSON.stringify(misfits[0])}`);
     }
   }
@@ -6292,7 +6347,7 @@ ${text3}`;
 }
 
 // src/host/tools/get-text.ts
-var PREVIEW_CHARS = 300;
+var PREVIEW_CHARS = 70;
 var cursor = pipe(
   union([string(), number()]),
   metadata({ type: "string" }),
@@ -6300,6 +6355,15 @@ var cursor = pipe(
   regex(new RegExp(`^([1-9]\\d{0,5}|${DOWNLOAD_CURSOR})$`), 'must be one that get_text gave, such as "2"')
 );
 var save = pipe(union([boolean(), pipe(string(), maxLength(200))]), metadata({ type: "boolean" }));
+function previewOf(markdown) {
+  const wordsOf5 = (text3) => clip(
+    text3.replace(/\]\(\S*|[\s|#*[-]{2,}|[\s`]/g, " ").replace(/ +/g, " ").trim(),
+    PREVIEW_CHARS
+  );
+  const lastLine = markdown.trimEnd().lastIndexOf("\n");
+  const ends = lastLine < 0 ? [markdown] : [markdown.slice(0, lastLine), markdown.slice(lastLine)];
+  return ends.map((text3) => wordsOf5(text3.slice(0, PREVIEW_CHARS * 20))).join("\n…\n");
+}
 async function saveText({ caller: { workspace } }, text3, name3) {
   const stem = (name3 === true ? text3.title.replace(/[\\/]/g, " ") : name3).replace(/\.(md|pdf)$/i, "") || "page";
   const source = workspace.part(Secrets).mask(text3.heading).replace(/[<>]/g, " ");
@@ -6310,8 +6374,7 @@ ${text3.markdown}
   const paths = text3.markdown ? [await saveIn(workspace, "exports", `${stem}.md`, content)] : [];
   for (const pdf of text3.pdfs) paths.push(await saveIn(workspace, "exports", `${stem}.pdf`, pdf));
   const size = `${sizeText(Buffer.byteLength(text3.markdown))} of text, ${text3.markdown.split("\n").length} lines`;
-  const opening = clip(text3.markdown, PREVIEW_CHARS);
-  const parts = [`Saved ${size}:`, { page: [...paths, "", opening].join("\n").trim() }, ...text3.notes];
+  const parts = [`Saved ${size}:`, { page: [...paths, previewOf(text3.markdown)].join("\n").trim() }, ...text3.notes];
   return { parts, card: { file: paths[0] } };
 }
 function pageOf({ markdown, heading, notes }, number3, maxChars) {
@@ -6538,9 +6601,9 @@ async function press(action, element, key, focusFirst) {
     (page) => holding(page, names.slice(0, -1), () => page.keyboard.press(names.at(-1)))
   );
 }
-async function focus(action, element, box = 0) {
+async function focus(action, element, how = {}) {
   const { frame, id: id2 } = element;
-  const take = () => action.input(() => frame.call("focus", id2, box));
+  const take = () => action.input(() => frame.call("focus", id2, how));
   if (await take() || "id" in await frame.call("resolve", id2) && await take()) return;
   const seen = `${element.facts.ref} does not take the keyboard focus`;
   throw new BrowserError("target-unsuitable", seen, "No key was sent. Click it, or choose a field.", {
@@ -6726,7 +6789,7 @@ async function fillBoxes(action, element, text3) {
   const whole2 = rest;
   let boxes = 0;
   for (; boxes < lengths.length && (rest !== "" || boxes === 0); boxes++) {
-    await focus(action, element, boxes);
+    await focus(action, element, { box: boxes });
     await replaceByKeys(action, element, rest.slice(0, lengths[boxes]));
     rest = rest.slice(lengths[boxes]);
   }
@@ -6739,9 +6802,8 @@ async function replaceByKeys(action, element, text3) {
 async function enterText(action, element, given, info) {
   const text3 = info.multiline ? given.replace(/\r\n?/g, "\n") : given.replace(/[\r\n]+$/, "").replace(/[\r\n\t]+/g, " ");
   if (info.opens && !info.expanded) await click(action, element);
-  await focus(action, element);
+  await focus(action, element, { select: info.kind !== "editor" });
   if (info.kind === "editor") await selectAllInEditor(action, element);
-  else await element.frame.call("selectContent");
   if (text3 === "") await action.input((page) => page.keyboard.press("Backspace"));
   else await insert(action, text3);
   const finish = async () => {
@@ -6957,6 +7019,10 @@ async function goTo(action, url2) {
   throw notLoaded(status ? `HTTP ${status}` : result.errorText);
 }
 function notLoaded(cause) {
+  if (cause === "HTTP 401" || cause === "net::ERR_INVALID_AUTH_CREDENTIALS") {
+    const next = "Use handoff, so that the person signs in.";
+    return new BrowserError("navigation-failed", "the site asks for a sign-in (HTTP 401)", next);
+  }
   return new BrowserError(
     "navigation-failed",
     `the page did not load (${cause})`,
@@ -7301,7 +7367,6 @@ var click2 = definePageTool({
   async run({ x, button, count, modifiers: modifiers2 }, { action, element }) {
     const control = element;
     await click(action, control, { button, count, modifiers: modifiers2, atPoint: x !== void 0 });
-    if (control.facts.role === "file") action.choseFile = true;
     return { parts: ["Clicked:", { page: control.label }] };
   }
 });
@@ -8900,6 +8965,7 @@ var Action = class {
   started = false;
   #tracking;
   #frames = /* @__PURE__ */ new Set();
+  #intercepted = /* @__PURE__ */ new Set();
   #cleanUps = [];
   #unsettled = false;
   #watched = false;
@@ -8920,15 +8986,15 @@ var Action = class {
   async watch(element) {
     this.#watched = true;
     const top = await this.driver.top();
+    if (this.signal.aborted) throw abortError(this.signal);
     const frames = [top, ...element ? [element.frame] : []].filter((frame) => !this.#frames.has(frame));
-    if (this.#frames.size === 0) this.#holdBackFileChooser();
     const baseline = this.#frames.size === 0 ? this.sight.ensureBaseline(element?.scrolledTo ?? false) : void 0;
     for (const frame of frames) this.#frames.add(frame);
     const installs = [...new Set(frames)].map((frame) => [
       frame.call("beginAction"),
       this.#tracking.install(frame.session, frame.parent !== void 0)
     ]);
-    await Promise.all([baseline, ...installs.flat()]);
+    await Promise.all([baseline, ...installs.flat(), this.#holdBackFileChooser(element?.frame ?? top)]);
   }
   /** Follows the top frame's work, in this document and the next, without noting how the page stands. */
   async track() {
@@ -8982,14 +9048,17 @@ var Action = class {
     for (const frame of /* @__PURE__ */ new Set([...this.#frames, ...top ? [top] : []]))
       frame.call("endAction", this.started).catch(ignoreGone);
   }
-  /** While someone listens, Chrome shows no file dialog, which would come up in front of the person. */
-  #holdBackFileChooser() {
-    const { page } = this.driver;
-    const note = () => {
+  /** Chrome then shows no file dialog, which would come up in front of the person. A press empowers the outer frames too. */
+  async #holdBackFileChooser({ session, parent }) {
+    const outer = parent && this.#holdBackFileChooser(parent.frame);
+    if (this.#intercepted.has(session)) return outer;
+    this.#intercepted.add(session);
+    const intercept = (enabled) => session.send("Page.setInterceptFileChooserDialog", { enabled }).catch(ignoreGone);
+    const off = session.on("Page.fileChooserOpened", () => {
       this.choseFile = true;
-    };
-    page.on("filechooser", note);
-    this.#cleanUps.push(() => page.off("filechooser", note));
+    });
+    this.#cleanUps.push(off, () => void intercept(false));
+    await Promise.all([outer, withDeadline(intercept(true), ANSWER_MS, unresponsive)]);
   }
 };
 
@@ -9256,9 +9325,10 @@ var PageStep = class {
   async #finish(result, action) {
     await action.settle();
     const { element } = this.#elements;
-    await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame);
-    if (element && !action.navigated)
-      element.frame.call("acceptOwnEffect", element.id, this.#tool.fills === true).catch(ignoreGone);
+    if (!action.navigated) {
+      element?.frame.call("acceptOwnEffect", element.id, this.#tool.fills === true).catch(ignoreGone);
+      await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame);
+    }
     if (!this.#tool.fills || this.#step.args.submit) action.sight.filled.forget();
     this.#checkPage(action.driver);
     const leaving = action.popups.some((popup) => !popup.closed);

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core'
 import { abortError, withDeadline } from '../cdp/deadline.ts'
 import { ignoreGone } from '../cdp/errors.ts'
+import type { CdpSession } from '../cdp/session.ts'
 import type { Tab } from '../cdp/tab.ts'
 import type { PageDriver } from './driver.ts'
 import { ANSWER_MS, type Frame, unresponsive } from './frame.ts'
@@ -29,6 +30,7 @@ export class Action {
   started = false
   readonly #tracking: Tracking
   readonly #frames = new Set<Frame>()
+  readonly #intercepted = new Set<CdpSession>()
   readonly #cleanUps: (() => void)[] = []
   #unsettled = false
   #watched = false
@@ -51,15 +53,17 @@ export class Action {
   async watch(element?: { frame: Frame; scrolledTo?: boolean }): Promise<void> {
     this.#watched = true
     const top = await this.driver.top()
+    // What is set up after the call has ended would never be undone.
+    if (this.signal.aborted) throw abortError(this.signal)
     const frames = [top, ...(element ? [element.frame] : [])].filter((frame) => !this.#frames.has(frame))
-    if (this.#frames.size === 0) this.#holdBackFileChooser()
+
     const baseline = this.#frames.size === 0 ? this.sight.ensureBaseline(element?.scrolledTo ?? false) : undefined
     for (const frame of frames) this.#frames.add(frame)
     const installs = [...new Set(frames)].map((frame) => [
       frame.call('beginAction'),
       this.#tracking.install(frame.session, frame.parent !== undefined),
     ])
-    await Promise.all([baseline, ...installs.flat()])
+    await Promise.all([baseline, ...installs.flat(), this.#holdBackFileChooser(element?.frame ?? top)])
   }
 
   /** Follows the top frame's work, in this document and the next, without noting how the page stands. */
@@ -121,13 +125,17 @@ export class Action {
       frame.call('endAction', this.started).catch(ignoreGone)
   }
 
-  /** While someone listens, Chrome shows no file dialog, which would come up in front of the person. */
-  #holdBackFileChooser(): void {
-    const { page } = this.driver
-    const note = (): void => {
+  /** Chrome then shows no file dialog, which would come up in front of the person. A press empowers the outer frames too. */
+  async #holdBackFileChooser({ session, parent }: Frame): Promise<void> {
+    const outer = parent && this.#holdBackFileChooser(parent.frame)
+    if (this.#intercepted.has(session)) return outer
+    this.#intercepted.add(session)
+    const intercept = (enabled: boolean): Promise<unknown> =>
+      session.send('Page.setInterceptFileChooserDialog', { enabled }).catch(ignoreGone)
+    const off = session.on('Page.fileChooserOpened', () => {
       this.choseFile = true
-    }
-    page.on('filechooser', note)
-    this.#cleanUps.push(() => page.off('filechooser', note))
+    })
+    this.#cleanUps.push(off, () => void intercept(false))
+    await Promise.all([outer, withDeadline(intercept(true), ANSWER_MS, unresponsive)])
   }
 }

@@ -17,7 +17,8 @@ const MAX_NESTED_ROOTS = 6
 
 interface Known {
   document: Promise<string | undefined>
-  listeners: Set<string>
+  /** Absent until Chrome has been asked. */
+  listeners?: Set<string>
 }
 
 const known = new WeakMap<Frame, Known>()
@@ -25,10 +26,10 @@ const known = new WeakMap<Frame, Known>()
 /** Walks a frame with everything discovered. On a page that holds no news, that is a single round trip. */
 export async function walkFrame(frame: Frame, request: WalkRequest): Promise<WalkResult | undefined> {
   // A new document, or one that has just been acted on, most likely has new listeners.
-  const first = !known.has(frame) || request.touched === true
+  const first = !isDiscovered(frame) || request.touched === true
   if (first) await discoverListeners(frame)
   // A cursor continues a page whose listeners were discovered for its first part.
-  const rediscover = !first && request.from === undefined
+  const rediscover = !first && request.from === undefined && !request.listenersKnown
   let [result, news] = await Promise.all([frame.call('walk', request), rediscover && discoverListeners(frame)])
   for (let depth = 0; depth < MAX_NESTED_ROOTS; depth++) {
     if (result?.unprobed && (await discoverClosedRoots(frame))) news = true
@@ -37,6 +38,17 @@ export async function walkFrame(frame: Frame, request: WalkRequest): Promise<Wal
     result = await frame.call('walk', request)
   }
   return result
+}
+
+export function isDiscovered(frame: Frame): boolean {
+  return known.get(frame)?.listeners !== undefined
+}
+
+/** Costs three round trips, which a page that is still loading has time for. */
+export function prepareDiscovery(frame: Frame): Known {
+  const state = known.get(frame) ?? { document: documentInPageWorld(frame).catch(ignoreGone) }
+  known.set(frame, state)
+  return state
 }
 
 /** Returns whether the agent learned anything that could change what it sees. */
@@ -51,21 +63,18 @@ export function discoverListeners(frame: Frame): Promise<boolean> {
 
 async function reportListeners(frame: Frame): Promise<boolean> {
   const { session } = frame
-  const state = known.get(frame) ?? {
-    document: documentInPageWorld(frame),
-    listeners: new Set<string>(),
-  }
-  known.set(frame, state)
+  const state = prepareDiscovery(frame)
   const objectId = (await state.document) as string
   const { listeners } = await session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })
   const before = state.listeners
-  state.listeners = new Set()
+  const now = new Set<string>()
+  state.listeners = now
   const fresh = listeners.flatMap(({ type, backendNodeId }) => {
     const kind = KINDS[type]
     const key = `${kind}${backendNodeId}`
-    if (!kind || backendNodeId === undefined || state.listeners.has(key)) return []
-    state.listeners.add(key)
-    return before.has(key) ? [] : { kind, backendNodeId }
+    if (!kind || backendNodeId === undefined || now.has(key)) return []
+    now.add(key)
+    return before?.has(key) ? [] : { kind, backendNodeId }
   })
   let news = false
   for (let start = 0; start < fresh.length; start += BATCH) {

@@ -3,6 +3,7 @@ import { withDeadline } from '../cdp/deadline.ts'
 import { ignoreGone } from '../cdp/errors.ts'
 import { CdpError, type CdpSession } from '../cdp/session.ts'
 import type { Tab } from '../cdp/tab.ts'
+import { prepareDiscovery } from './discovery.ts'
 import type { PageElement } from './element.ts'
 import { ANSWER_MS, DocumentGone, Frame, unresponsive } from './frame.ts'
 import { Navigation } from './navigation.ts'
@@ -114,6 +115,8 @@ export class PageDriver {
     })
     if (frame && commits === this.navigation.commits) {
       this.knownTop = frame
+      prepareDiscovery(frame)
+
       return frame
     }
     if (attempts === 1) throw new DocumentGone()

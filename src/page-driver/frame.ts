@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Protocol } from 'devtools-protocol'
 import { withDeadline } from '../cdp/deadline.ts'
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
@@ -9,12 +10,28 @@ import type { DriverPolicy } from './types.ts'
 type Api = typeof Agent
 export type AgentResult<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
 
+type Call = [name: keyof Api, ...args: unknown[]]
+type Outcome = { value?: unknown; thrown?: string }
+
+interface Batch {
+  calls: Call[]
+  sent: Promise<unknown>
+  outcomes: Promise<Outcome[]>
+}
+
 export const ANSWER_MS = 10_000
 
-const CALL = `async function (name, ...args) {
+const CALL = `async function (calls) {
   if (this.document !== document) return
-  const value = await this.api[name](...args.map((arg) => arg ?? undefined))
-  return JSON.stringify({ value, secrets: this.api.secretValues() })
+  const outcomes = []
+  for (const [name, ...args] of calls) {
+    try {
+      outcomes.push({ value: await this.api[name](...args.map((arg) => arg ?? undefined)) })
+    } catch (error) {
+      outcomes.push({ thrown: String(error.stack) })
+    }
+  }
+  return JSON.stringify({ outcomes, secrets: this.api.secretValues() })
 }`
 /** Each use of a global in a page goes through the window's lookup of named elements, which a walk would feel. */
 const LOCAL_GLOBALS = `const { document, getComputedStyle, Node, Text, Element, ShadowRoot, HTMLElement, HTMLInputElement,
@@ -54,6 +71,7 @@ export class Frame {
   readonly #agent: string
   readonly #surroundings: FrameSurroundings
   readonly #children = new Map<number, Frame>()
+  #batch: Batch | undefined
 
   static async open(
     session: CdpSession,
@@ -103,19 +121,18 @@ export class Frame {
     return this.gone || (this.parent?.frame.retired ?? false)
   }
 
-  /** Calls a function of the agent. Arguments and result are plain data. */
+  /** Calls a function of the agent. Arguments and result are plain data. Calls made together travel together, in order. */
   call<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<AgentResult<Name>> {
-    return withDeadline(this.callUnbounded(name, ...args), ANSWER_MS, unresponsive)
+    this.#batch ??= this.#startBatch()
+    const index = this.#batch.calls.push([name, ...args]) - 1
+    return this.#batch.outcomes.then((outcomes) => returned(outcomes[index]))
   }
 
-  /** For a caller that sets a deadline of its own. */
+  /** For a long call, which travels alone and whose caller sets the deadline. */
   async callUnbounded<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<AgentResult<Name>> {
-    const values = [name, ...args].map((value) => ({ value: value ?? null }))
-    const reply = await this.#invoke({ functionDeclaration: CALL, arguments: values, awaitPromise: true })
-    if (reply.value === undefined) throw this.#lost()
-    const { value, secrets } = JSON.parse(reply.value)
-    for (const secret of secrets) this.#surroundings.policy.sawSecret(secret)
-    return value
+    await this.#batch?.sent
+    const [outcome] = await this.#send([[name, ...args]])
+    return await returned<Promise<AgentResult<Name>>>(outcome)
   }
 
   /** Calls a function of the agent that takes or gives nodes. Its result stays in the page, as a remote object. */
@@ -145,6 +162,24 @@ export class Frame {
 
   get readable(): boolean {
     return this.#surroundings.policy.mayRead(this.url)
+  }
+
+  #startBatch(): Batch {
+    const calls: Call[] = []
+    const sent = nextTurn()
+    const outcomes = sent.then(() => {
+      this.#batch = undefined
+      return withDeadline(this.#send(calls), ANSWER_MS, unresponsive)
+    })
+    return { calls, sent, outcomes }
+  }
+
+  async #send(calls: Call[]): Promise<Outcome[]> {
+    const reply = await this.#invoke({ functionDeclaration: CALL, arguments: [{ value: calls }], awaitPromise: true })
+    if (reply.value === undefined) throw this.#lost()
+    const { outcomes, secrets } = JSON.parse(reply.value)
+    for (const secret of secrets) this.#surroundings.policy.sawSecret(secret)
+    return outcomes
   }
 
   async #openChild(id: number): Promise<Frame> {
@@ -180,6 +215,15 @@ export class Frame {
 
 function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Protocol.Runtime.RemoteObject {
   if (!exceptionDetails) return result
-  const pageText = exceptionDetails.exception?.description?.split('\n').slice(0, 2).join('') ?? exceptionDetails.text
-  throw new BrowserError('page-changed', 'the page could not be read', 'Take a snapshot.', { pageText })
+  throw unreadable(exceptionDetails.exception?.description ?? exceptionDetails.text)
+}
+
+function returned<T>({ value, thrown }: Outcome = {}): T {
+  if (thrown !== undefined) throw unreadable(thrown)
+  return value as T
+}
+
+function unreadable(stack: string): BrowserError {
+  const pageText = stack.split('\n').slice(0, 2).join('')
+  return new BrowserError('page-changed', 'the page could not be read', 'Take a snapshot.', { pageText })
 }

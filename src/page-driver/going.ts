@@ -21,6 +21,11 @@ export async function goTo(action: Action, url: string): Promise<'aborted' | und
 }
 
 export function notLoaded(cause: string): BrowserError {
+  if (cause === 'HTTP 401' || cause === 'net::ERR_INVALID_AUTH_CREDENTIALS') {
+    const next = 'Use handoff, so that the person signs in.'
+    return new BrowserError('navigation-failed', 'the site asks for a sign-in (HTTP 401)', next)
+  }
+
   return new BrowserError(
     'navigation-failed',
     `the page did not load (${cause})`,

@@ -3,6 +3,7 @@ import { localKey } from '../cdp/launch/local-keys.ts'
 import { thisSystem } from '../cdp/launch/platform.ts'
 import type { Action } from './action.ts'
 import type { PageElement } from './element.ts'
+import type { Focusing } from './in-page/fields.ts'
 import { holding } from './pointer.ts'
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta']
@@ -75,9 +76,9 @@ export async function press(action: Action, element: PageElement, key: string, f
   )
 }
 
-export async function focus(action: Action, element: PageElement, box = 0): Promise<void> {
+export async function focus(action: Action, element: PageElement, how: Focusing = {}): Promise<void> {
   const { frame, id } = element
-  const take = (): Promise<boolean> => action.input(() => frame.call('focus', id, box))
+  const take = (): Promise<boolean> => action.input(() => frame.call('focus', id, how))
   // Some pages render a field anew when it is entered. Resolving follows it.
   if ((await take()) || ('id' in (await frame.call('resolve', id)) && (await take()))) return
   const seen = `${element.facts.ref} does not take the keyboard focus`

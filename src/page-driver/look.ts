@@ -15,7 +15,8 @@ export interface Look {
   lines: SeenLine[]
   /** Some document was read only where it is on screen. */
   view: boolean
-  huge: boolean
+  /** Of the top document's markup. */
+  revision: number
   cut: boolean
   above: boolean
   below?: Place
@@ -35,7 +36,7 @@ export async function look(frame: Frame, request: WalkRequest, depth = 0): Promi
     top: frame,
     lines: framed.length === 0 ? own : own.flatMap((line) => [line, ...nested(line, inner[framed.indexOf(line)])]),
     view: result.view || looks.some((each) => each.view),
-    huge: result.huge,
+    revision: result.revision,
     cut: result.cut || looks.some((each) => each.cut),
     above: result.above || looks.some((each) => each.above),
     below: looks.find((each) => each.below)?.below ?? (result.below ? { frame, id: result.below } : undefined),

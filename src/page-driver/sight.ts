@@ -4,10 +4,9 @@ import type { PageDriver } from './driver.ts'
 import { FilledFields } from './filled-fields.ts'
 import { DocumentGone } from './frame.ts'
 import { type Look, look } from './look.ts'
-import { headingOf, inView, pageSnapshot, roomIn, type Snapshot, WHOLE_PAGE_ELEMENTS } from './snapshot.ts'
+import { COMPARED, headingOf, inView, pageSnapshot, roomIn, type Snapshot } from './snapshot.ts'
 import type { Part } from './types.ts'
 
-const COMPARED = { elements: WHOLE_PAGE_ELEMENTS, chars: 150_000 }
 /** When less than this share of the page is left as it was, it is shown afresh. */
 const UNCHANGED_SHARE = 0.15
 
@@ -16,8 +15,7 @@ export class Sight {
   readonly filled = new FilledFields()
   readonly #driver: PageDriver
   #baseline: Look | undefined
-  /** The baseline was taken to compare with, and covers all of the page that can be compared. */
-  #comparable = false
+
   /** The last snapshot held the whole page, so scrolling shows nothing new. */
   #sawAll = false
   /** Actions have run since the baseline without being reported. */
@@ -30,9 +28,11 @@ export class Sight {
   }
 
   async snapshot(maxChars: number): Promise<Snapshot> {
-    const snapshot = await retryIfReplaced(() => pageSnapshot(this.#driver, maxChars))
+    const snapshot = await retryIfReplaced(() =>
+      pageSnapshot(this.#driver, maxChars, this.#sawAll ? undefined : this.#baseline),
+    )
     this.#baseline = snapshot.look
-    this.#comparable = snapshot.look?.view === false || snapshot.look?.huge === true
+
     this.#sawAll = snapshot.whole === true
     this.#unreported = false
     this.#shown = snapshot.look && snapshot.url ? { top: snapshot.look.top, url: snapshot.url } : undefined
@@ -41,17 +41,19 @@ export class Sight {
 
   /** A model that searches a new page instead of reading it is told only what its actions change there. */
   async noteSearch(): Promise<void> {
-    if (this.#shown?.top !== (await this.#driver.top())) this.#shown = undefined
+    if (this.#shown?.top !== (await this.#driver.top()) && !this.#unreported) this.#shown = undefined
   }
 
   async ensureBaseline(scrolled: boolean): Promise<void> {
     const top = await this.#driver.top()
     const current = this.#baseline?.top === top
-    const usable = current && (this.#unreported || (this.#comparable && !(this.#baseline?.view && scrolled)))
+    const usable = current && (this.#unreported || !(this.#baseline?.view && scrolled))
+    // A page that the model has not heard of will be shown whole, so there is nothing to compare.
+    const unheardOf = this.#shown !== undefined && this.#shown.top !== top
     this.#unreported = true
-    if (usable) return
+    if (usable || unheardOf) return
+
     this.#baseline = await look(top, { orView: COMPARED })
-    this.#comparable = true
   }
 
   /** What an action changed: a snapshot if it is another page now, else the lines that differ. */

@@ -11,7 +11,7 @@ import type { Cursor, Place, SeenLine } from './refs.ts'
 import type { Part } from './types.ts'
 
 /** Up to here a page is walked whole. Past it, a walk would cost more than it could show. */
-export const WHOLE_PAGE_ELEMENTS = 3000
+export const COMPARED = { elements: 3000, chars: 150_000 }
 /** Room for the title, the address and our own words. */
 const FRAME_CHARS = 600
 const OUTLINE_SHARE = 0.25
@@ -35,14 +35,16 @@ function walkChars(maxChars: number): number {
   return Math.round(maxChars * 1.15)
 }
 
-export async function pageSnapshot(driver: PageDriver, maxChars: number): Promise<Snapshot> {
+/** `tooLong` is an earlier look that did not fit. While the markup is the same, only the view is read again. */
+export async function pageSnapshot(driver: PageDriver, maxChars: number, tooLong?: Look): Promise<Snapshot> {
   const top = await driver.top()
   const room = roomIn(maxChars)
-  const orView = { elements: WHOLE_PAGE_ELEMENTS, chars: room }
-  const [first, state] = await Promise.all([look(top, { orView }), top.call('pageState')])
+  const known = tooLong?.top === top && !tooLong.view && !fits(tooLong, room) ? tooLong : undefined
+  const request = { orView: COMPARED, viewAt: known?.revision }
+  const [first, state] = await Promise.all([look(top, request), top.call('pageState')])
   const notes = notesOn(state)
   const heading = headingOf(state)
-  if (!first.view && new Budget(room).take(first.lines).length === first.lines.length) {
+  if (!first.view && fits(first, room)) {
     const empty = first.lines.length === 0 && state.contentType !== 'application/pdf'
     return {
       look: first,
@@ -53,7 +55,7 @@ export async function pageSnapshot(driver: PageDriver, maxChars: number): Promis
     }
   }
   const [view, outline] = await Promise.all([
-    first.view ? first : look(top, { view: true }),
+    first.view ? first : look(top, { view: true, listenersKnown: true }),
     top.call('outline', OUTLINE_LINES),
   ])
   const headings = new Budget(room * OUTLINE_SHARE).take(outline.lines.map((line) => ({ ...line, owner: top })))
@@ -64,10 +66,14 @@ export async function pageSnapshot(driver: PageDriver, maxChars: number): Promis
   const ways = [more, headings.length > 0 ? "a heading's ref reads from there" : '', 'find searches all of it']
   const page = [heading, ...shown, ...rest, ...driver.render(headings)].join('\n')
   return {
-    look: first,
+    look: first.revision === known?.revision ? known : first,
     url: state.url,
     parts: [...notes, { page }, `Only the part in view is shown. snapshot: ${ways.filter(Boolean).join('; ')}.`],
   }
+}
+
+function fits({ lines }: Look, room: number): boolean {
+  return new Budget(room).take(lines).length === lines.length
 }
 
 /** The lines on screen that fit, and how to get what lies around them. */

@@ -1,7 +1,7 @@
 /** From what the model or a skill names to exactly one element. It never guesses between two. */
 import { setTimeout as pause } from 'node:timers/promises'
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
-import { discoverClosedRoots, discoverListeners } from './discovery.ts'
+import { discoverClosedRoots, discoverListeners, isDiscovered } from './discovery.ts'
 import type { PageDriver } from './driver.ts'
 import { PageElement } from './element.ts'
 import { DocumentGone, type Frame } from './frame.ts'
@@ -20,7 +20,7 @@ export async function findTarget(
   target: Target,
   { fieldsFirst = false, signal }: { fieldsFirst?: boolean; signal?: AbortSignal } = {},
 ): Promise<PageElement> {
-  if ('ref' in target) return PageElement.at(driver, await placeOfRef(driver, target.ref))
+  if ('ref' in target) return byRef(driver, target.ref)
   if ('point' in target) return PageElement.at(driver, await placeAt(await driver.top(), target.point), target.point)
   if ('focused' in target) return PageElement.at(driver, await focusedIn(await driver.top()))
   if ('locator' in target) return PageElement.at(driver, await byLocator(driver, target.locator, signal))
@@ -28,6 +28,16 @@ export async function findTarget(
     frame.call('byName', target.name, fieldsFirst, target.twice === true),
   )
   return PageElement.at(driver, theOne(driver, found))
+}
+
+/** The check and the facts travel together. The facts count only if the check passes. */
+async function byRef(driver: PageDriver, ref: string): Promise<PageElement> {
+  const checked = placeOfRef(driver, ref)
+  const place = driver.refs.placeOf(ref)
+  const element = place && PageElement.at(driver, place)
+  element?.catch(ignoreGone)
+  await checked
+  return element as Promise<PageElement>
 }
 
 export async function placeOfRef(driver: PageDriver, ref: string): Promise<Place> {
@@ -83,7 +93,13 @@ async function byLocator(driver: PageDriver, locator: Locator, signal: AbortSign
 }
 
 async function searchPage(frame: Frame, search: Search): Promise<{ exact: Found[]; near: Found[] }> {
-  let [own, news, frames] = await Promise.all([search(frame), discoverListeners(frame), frame.call('shownFrames')])
+  const first = !isDiscovered(frame)
+  if (first) await discoverListeners(frame)
+  let [own, news, frames] = await Promise.all([
+    search(frame),
+    !first && discoverListeners(frame),
+    frame.call('shownFrames'),
+  ])
   for (let depth = 0; depth < 6 && (news || (own.unprobed && (await discoverClosedRoots(frame)))); depth++) {
     news = false
     ;[own, frames] = await Promise.all([search(frame), frame.call('shownFrames')])

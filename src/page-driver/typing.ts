@@ -195,7 +195,7 @@ async function fillBoxes(action: Action, element: PageElement, text: string): Pr
   const whole = rest
   let boxes = 0
   for (; boxes < lengths.length && (rest !== '' || boxes === 0); boxes++) {
-    await focus(action, element, boxes)
+    await focus(action, element, { box: boxes })
     await replaceByKeys(action, element, rest.slice(0, lengths[boxes]))
     rest = rest.slice(lengths[boxes])
   }
@@ -211,9 +211,8 @@ async function enterText(action: Action, element: PageElement, given: string, in
   // In a one-line field a line break would submit the form.
   const text = info.multiline ? given.replace(/\r\n?/g, '\n') : given.replace(/[\r\n]+$/, '').replace(/[\r\n\t]+/g, ' ')
   if (info.opens && !info.expanded) await click(action, element)
-  await focus(action, element)
+  await focus(action, element, { select: info.kind !== 'editor' })
   if (info.kind === 'editor') await selectAllInEditor(action, element)
-  else await element.frame.call('selectContent')
   if (text === '') await action.input((page) => page.keyboard.press('Backspace'))
   else await insert(action, text)
   const finish = async (): Promise<Filled> => {

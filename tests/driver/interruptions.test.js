@@ -138,7 +138,7 @@ describe('upload', () => {
     writeFileSync(join(stage.workspace.path, 'b.txt'), 'second')
   })
 
-  test.each([
+  const kinds = [
     ['a visible input', () => field('aria-label="Attach"')],
     ['a hidden input behind its label', () => `${field('hidden')}<label for="field">Attach</label>`],
     ['a hidden input behind a button', () => `${field('hidden')}<button onclick="field.click()">Attach</button>`],
@@ -148,7 +148,9 @@ describe('upload', () => {
       Object.assign(document.createElement('input'), { type: 'file', onchange: ({ target }) => report(target) }).click(), 50)</script>`,
     ],
     ['an input in a cross-site frame', () => `<iframe src="${crossPage(field('aria-label="Attach"'))}"></iframe>`],
-  ])('takes one call for %s', async (_, html) => {
+  ]
+
+  test.each(kinds)('takes one call for %s', async (_, html) => {
     const text = await open(html())
     expect(text).not.toContain('textbox')
     await call('upload', { ref: refOf(text, '"Attach"'), paths: ['报价 单.txt'] })
@@ -169,9 +171,9 @@ describe('upload', () => {
     expect(await fail('upload', { name: 'Attach', paths: ['b.txt'] })).toMatch(/^target-unsuitable:/)
   })
 
-  test('is what a plain click on a file input points to', async () => {
-    await open(field('aria-label="Attach"'))
-    expect((await attempt('click', { name: 'Attach' })).text).toMatch(/upload/)
+  test.each(kinds)('is what a plain click on %s points to', async (_, html) => {
+    await open(html())
+    expect(await call('click', { name: 'Attach' })).toContain('use upload')
   })
 })
 

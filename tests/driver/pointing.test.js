@@ -164,6 +164,31 @@ describe('a ref', () => {
     await call('close_tab')
   })
 
+  test('in a shadow root is renewed by a snapshot once its row says something else', async () => {
+    const rows = ['Alice', 'Bob'].map(
+      (who) => `<li><b>${who}</b> <button onclick="hit(parentNode.firstChild.textContent)">Remove</button>`,
+    )
+    await open(`<div id="host"><template shadowrootmode="open"><ul>${rows.join('')}</ul></template></div>`)
+    const [alices] = refsOf(await call('snapshot'), '"Remove"')
+    await read(`host.shadowRoot.querySelector('b').firstChild.data = 'Carol'`)
+    const [carols] = refsOf(await call('snapshot'), '"Remove"')
+    expect(await fail('click', { ref: alices })).toMatch(/^ref-stale:/)
+    await call('click', { ref: carols })
+    expect(await hits()).toEqual(['Carol'])
+  })
+
+  test('is renewed by a snapshot when only the values in its row were exchanged', async () => {
+    const row = (who) =>
+      `<tr><td><input value="${who}"><td><button onclick="hit(closest('tr').querySelector('input').value)">Remove</button>`
+    await open(`<table>${row('Alice')}${row('Bob')}</table>`)
+    const [alices] = refsOf(await call('snapshot'), '"Remove"')
+    await read(`$('input').value = 'Carol'`)
+    const [carols] = refsOf(await call('snapshot'), '"Remove"')
+    expect(await fail('click', { ref: alices })).toMatch(/^ref-stale:/)
+    await call('click', { ref: carols })
+    expect(await hits()).toEqual(['Carol'])
+  })
+
   const rowKinds = {
     'table rows': ['table', (who) => `<tr><td><b>${who}</b><td><button>Remove</button>`],
     'list items': ['ul', (who) => `<li><b>${who}</b> <button>Remove</button>`],

@@ -65,6 +65,10 @@ describe('the result of a click holds what came', () => {
       `socket.send('ask')`,
       `<script>const socket = new WebSocket('ws://' + location.host); socket.onmessage = done</script>`,
     ],
+    [
+      'on a WebSocket that it opened',
+      `const socket = new WebSocket('ws://' + location.host); socket.onopen = () => socket.send('ask'); socket.onmessage = done`,
+    ],
   ])('%s', async (_, onClick, more) => {
     await open(withButton(onClick, more))
     const text = await call('click', { name: 'Go' })
@@ -91,10 +95,10 @@ describe('a click does not wait for', () => {
     ['those, beside its own fetch', 'slow(300).then(done)', noise],
     ['a body that the page never reads', `fetch('/slow?ms=0&say=unread').then(done)`],
     ['a toast that leaves after ten seconds', 'done(); setTimeout(() => out.remove(), 10000)'],
-    ['an event stream that it opened', `new EventSource('/stream').onopen = done`],
+    ['the end of an event stream that it opened', `new EventSource('/stream').onopen = done`],
   ])('%s', async (_, onClick, more) => {
     stage.site.routes['/stream'] = (_req, res) =>
-      res.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n')
+      delay(200).then(() => res.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n'))
     await open(withButton(onClick, more))
     const text = await call('click', { name: 'Go' })
     expect(text).toContain('Result arrived')
@@ -117,6 +121,7 @@ describe('the result of a navigation shows an app that', () => {
       `out.textContent = 'Please wait'; slow(200).then(() => slow(200)).then(done)`,
     ],
     ['starts after the load event', 'onload = () => setTimeout(() => slow(150).then(done), 100)'],
+    ['fades in after a pause', `done(); out.animate({ opacity: [0, 1] }, { delay: 600, duration: 300, fill: 'both' })`],
     ['renders late beside a request that never ends', `fetch('/never'); setTimeout(done, 300)`],
   ])('%s', async (_, script) => {
     expect(await open(`${helpers}<script>${script}</script>`)).toContain('Result arrived')

@@ -197,9 +197,10 @@ export class PageStep {
   async #finish(result: StepResult, action: Action): Promise<StepResult> {
     await action.settle()
     const { element } = this.#elements
-    await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame)
-    if (element && !action.navigated)
-      element.frame.call('acceptOwnEffect', element.id, this.#tool.fills === true).catch(ignoreGone)
+    if (!action.navigated) {
+      element?.frame.call('acceptOwnEffect', element.id, this.#tool.fills === true).catch(ignoreGone)
+      await this.#caller.workspace.part(Downloads).awaitStart(action, element?.frame)
+    }
     // A click may well be meant to clear the form.
     if (!this.#tool.fills || this.#step.args.submit) action.sight.filled.forget()
     this.#checkPage(action.driver)

@@ -10,7 +10,7 @@ import type { StepResult } from '../pipeline/types.ts'
 import { ref, targetOf } from './arguments.ts'
 import { assertNotEmpty, Readings, readDownload, readPage, type Text } from './readings.ts'
 
-const PREVIEW_CHARS = 300
+const PREVIEW_CHARS = 70
 
 // The definition offers one simple type for each, but a page number or a file name is understood too.
 const cursor = v.pipe(
@@ -21,6 +21,21 @@ const cursor = v.pipe(
 )
 const save = v.pipe(v.union([v.boolean(), v.pipe(v.string(), v.maxLength(200))]), v.metadata({ type: 'boolean' }))
 
+/** The first words tell that it is the right text, and the last line that it is whole. */
+function previewOf(markdown: string): string {
+  const wordsOf = (text: string): string =>
+    clip(
+      text
+        .replace(/\]\(\S*|[\s|#*[-]{2,}|[\s`]/g, ' ')
+        .replace(/ +/g, ' ')
+        .trim(),
+      PREVIEW_CHARS,
+    )
+  const lastLine = markdown.trimEnd().lastIndexOf('\n')
+  const ends = lastLine < 0 ? [markdown] : [markdown.slice(0, lastLine), markdown.slice(lastLine)]
+  return ends.map((text) => wordsOf(text.slice(0, PREVIEW_CHARS * 20))).join('\n…\n')
+}
+
 async function saveText({ caller: { workspace } }: PageCall, text: Text, name: string | true): Promise<StepResult> {
   const stem = (name === true ? text.title.replace(/[\\/]/g, ' ') : name).replace(/\.(md|pdf)$/i, '') || 'page'
   const source = workspace.part(Secrets).mask(text.heading).replace(/[<>]/g, ' ')
@@ -28,8 +43,7 @@ async function saveText({ caller: { workspace } }: PageCall, text: Text, name: s
   const paths = text.markdown ? [await saveIn(workspace, 'exports', `${stem}.md`, content)] : []
   for (const pdf of text.pdfs) paths.push(await saveIn(workspace, 'exports', `${stem}.pdf`, pdf))
   const size = `${sizeText(Buffer.byteLength(text.markdown))} of text, ${text.markdown.split('\n').length} lines`
-  const opening = clip(text.markdown, PREVIEW_CHARS)
-  const parts = [`Saved ${size}:`, { page: [...paths, '', opening].join('\n').trim() }, ...text.notes]
+  const parts = [`Saved ${size}:`, { page: [...paths, previewOf(text.markdown)].join('\n').trim() }, ...text.notes]
   return { parts, card: { file: paths[0] } }
 }
 

@@ -39,8 +39,7 @@ export const click = definePageTool({
   async run({ x, button, count, modifiers }, { action, element }) {
     const control = element as PageElement
     await pointer.click(action, control, { button, count, modifiers, atPoint: x !== undefined })
-    // Playwright may tell of the chooser only after the page has settled.
-    if (control.facts.role === 'file') action.choseFile = true
+
     return { parts: ['Clicked:', { page: control.label }] }
   },
 })

@@ -90,14 +90,25 @@ export function sliderValue(id: number): number {
   return Number.parseFloat(elementOf(id).getAttribute('aria-valuenow') ?? '')
 }
 
-/** Focuses the element, or one box of a split field. Returns whether keys will now reach it. */
-export function focus(id: number, box = 0): boolean {
+export interface Focusing {
+  /** One box of a split field. */
+  box?: number
+  select?: boolean
+}
+
+/** Returns whether keys will now reach the element. */
+export async function focus(id: number, { box = 0, select }: Focusing): Promise<boolean> {
   const own = elementOf(id)
   const element = (box > 0 ? boxesFrom(own as HTMLInputElement)[box] : own) as HTMLElement | undefined
   if (!element) return false
   // A frame's body counts as focused even while the focus is outside the frame.
   if (element === document.body || !holds(element, focusedElement())) element.focus({ preventScroll: true })
-  return holds(element, focusedElement()) || (element === document.body && document.designMode === 'on')
+  const reached = holds(element, focusedElement()) || (element === document.body && document.designMode === 'on')
+  if (!reached || !select) return reached
+  // A framework answers the focus in a microtask, and may write the value anew, which would undo the selection.
+  await scheduler.postTask(() => {}, { priority: 'user-blocking' })
+  selectContent()
+  return true
 }
 
 /** Selects all that the focused field holds, so that the next text replaces it. Returns whether there was any. */

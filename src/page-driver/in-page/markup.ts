@@ -4,12 +4,15 @@ import { perRun } from './memo.ts'
 type Root = Document | ShadowRoot
 
 const watched = new Set<Root>()
-const observer = new MutationObserver(moveOn)
+const observer = new MutationObserver(distrustMarkup)
 let revision = 0
 let address = ''
 
-/** The first change ends the watch, so a busy page pays for one record at most. */
-function moveOn(): void {
+// A ticked box can show another part of the page through a style rule alone.
+addEventListener('change', distrustMarkup, { capture: true, passive: true })
+
+/** Starts a new revision. It ends the watch, so a busy page pays for one record at most. */
+export function distrustMarkup(): void {
   revision++
   observer.disconnect()
   watched.clear()
@@ -24,7 +27,7 @@ export function watchMarkup(root: Root): void {
 
 /** A number that stays the same while the markup and the address do. */
 export const markupRevision = perRun(() => {
-  if (observer.takeRecords().length > 0 || location.href !== address) moveOn()
+  if (observer.takeRecords().length > 0 || location.href !== address) distrustMarkup()
   address = location.href
   watchMarkup(document)
   return revision

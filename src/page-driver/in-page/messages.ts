@@ -29,15 +29,19 @@ export interface WalkRequest {
   touched?: boolean
   maxChars?: number
   /** Give up, and walk the view instead, on a page that has more elements or more text than this. */
-  orView?: { elements: number; chars?: number }
+  orView?: { elements: number; chars: number }
+  /** Walk the view at once if the markup is still at this revision. */
+  viewAt?: number
+  /** Chrome was asked about listeners a moment ago. */
+  listenersKnown?: boolean
 }
 
 export interface WalkResult {
   lines: Line[]
   /** Only the view was walked. */
   view: boolean
-  /** The document has more elements than `orView` allows, so no walk of it will ever be whole. */
-  huge: boolean
+  /** Of the markup that was walked. */
+  revision: number
   /** Stopped at `maxChars`. */
   cut: boolean
   /** In a view: whether anything was passed over above it, and the first node passed over below it. */

@@ -12,6 +12,7 @@ const LOADING_TIMER_MS = 3000
 /** A page that has just loaded and has content owes nothing to its slower timers. */
 const LOADED_TIMER_MS = 30
 const LOADED_REQUEST_MS = 2500
+const LOADED_SKIPS = 3
 const BLANK_MS = 1500
 const UNEXPLAINED_LOADING_MS = 1000
 const LOOP_MS = 800
@@ -94,6 +95,7 @@ class Judge {
   readonly #effects: Effects
   readonly #fresh: boolean
   readonly #start = performance.now()
+  #skips = 0
   #lastWork = this.#start
   #lastMutation = { count: 0, at: this.#start }
   #lastScroll = { count: 0, at: this.#start }
@@ -132,6 +134,12 @@ class Judge {
     this.givenUp = requests[0]
     const awaited = timers.some((delay) => delay <= LOADED_TIMER_MS || (delay <= LOADING_TIMER_MS && this.unfinished()))
     if (now - this.#start < BLANK_MS && isBlank()) return 'the page is still blank'
+    // A page fades its content in and its cover out. One that goes on animating is not followed.
+    if (this.#skips < LOADED_SKIPS && skipAnimations(0)) {
+      this.#skips++
+      return 'it is animating'
+    }
+
     return hops > 0 || awaited ? 'a script is still at work' : undefined
   }
 

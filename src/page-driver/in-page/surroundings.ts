@@ -1,7 +1,7 @@
 /** What a control belongs to: the row that it acts on, and the section that it stands in. */
 
 import { isDialog, isLayer } from './layers.ts'
-import { perMarkup } from './markup.ts'
+import { distrustMarkup, perMarkup } from './markup.ts'
 import { perRunByKey } from './memo.ts'
 import { nameOf } from './names.ts'
 import { FIELDS, isField, isRow } from './roles.ts'
@@ -80,8 +80,9 @@ function holdsTwin(sibling: Element, node: Element, control: Element, role: stri
 function rowTexts(row: Element, control: Element, role: string): string[] {
   const texts = piecesOf(row).flatMap(({ node, text }) => (control.contains(node) ? [] : text))
   if (isField(control, role) || texts.some((text) => /\p{L}/u.test(text))) return texts
-  // In an editable table the values are all that tells one row from another.
+  // In an editable table the values are all that tells one row from another, and they are not in the markup.
   const inputs = [...row.querySelectorAll('input')].filter((input) => input.type === 'text' && !isSecret(input))
+  if (inputs.length > 0) distrustMarkup()
   return [...texts, ...inputs.map((input) => shorten(clean(input.value), MAX_TEXT)).filter(Boolean)]
 }
 

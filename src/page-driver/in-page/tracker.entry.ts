@@ -66,10 +66,16 @@ function track(): void {
     owner: Owner,
     name: keyof Owner,
     apply: (original: AnyFunction, self: never, args: never[]) => unknown,
+  ): void => replaceWith(owner, name, { apply })
+
+  const replaceWith = <Owner extends object>(
+    owner: Owner,
+    name: keyof Owner,
+    traps: ProxyHandler<AnyFunction>,
   ): void => {
     const original = owner?.[name] as AnyFunction
     if (typeof original !== 'function') return
-    const proxy = new Proxy(original, { __proto__: null, apply } as ProxyHandler<AnyFunction>)
+    const proxy = new Proxy(original, { __proto__: null, ...traps } as ProxyHandler<AnyFunction>)
     Reflect.set(owner, name, proxy)
     restores.push(() => owner[name] === proxy && Reflect.set(owner, name, original))
   }
@@ -192,14 +198,26 @@ function track(): void {
     })
   }
 
+  const awaitEvent = (target: EventTarget, types: string[]): void => {
+    if (!cause()) return
+    traced.add(target)
+    replies.set(target, native.now() + REPLY_MS)
+    for (const type of types) target.addEventListener(type, () => replies.delete(target), { once: true })
+  }
   const awaitReply = (original: AnyFunction, self: EventTarget, args: never[]): unknown => {
-    if (cause()) {
-      traced.add(self)
-      replies.set(self, native.now() + REPLY_MS)
-      self.addEventListener('message', () => replies.delete(self), { once: true })
-    }
+    awaitEvent(self, ['message'])
     return Reflect.apply(original, self, args)
   }
+  for (const name of ['EventSource', 'WebSocket'] as const) {
+    replaceWith(window, name, {
+      construct(original, args, subclass) {
+        const connection: EventTarget = Reflect.construct(original, args, subclass)
+        awaitEvent(connection, ['open', 'error'])
+        return connection
+      },
+    })
+  }
+
   replace(WebSocket.prototype, 'send', awaitReply)
   replace(Worker.prototype, 'postMessage', awaitReply)
 

@@ -1,5 +1,7 @@
 /** The walks that the driver asks for. */
+
 import { touchedElements } from './effects.ts'
+import { markupRevision } from './markup.ts'
 import { type Line, REF_MARK, type WalkRequest, type WalkResult } from './messages.ts'
 import { acceptPlaces, anchorId, elementOf, nodeOf } from './registry.ts'
 import { headingLevel } from './roles.ts'
@@ -22,13 +24,13 @@ export function walk(request: WalkRequest): WalkResult | undefined {
   const top = root === undefined ? document.documentElement : elementOf(root)
   const start = node && node !== top ? { node, inclusive: request.from !== undefined } : undefined
   const huge = orView !== undefined && allElements[orView.elements] !== undefined
-  if (!request.view && !huge) {
+  if (!request.view && !huge && request.viewAt !== markupRevision()) {
     const whole = run(top, { start, maxChars: orView?.chars ?? maxChars, maxElements: orView?.elements })
     if (!orView || !whole.range.cut) return resultOf(whole.walker, whole.range, !start && root === undefined)
   }
   const touched = request.touched ? touchedElements() : []
   const view = run(top, { view: true, touched, maxChars: MAX_VIEW_CHARS })
-  return { ...resultOf(view.walker, view.range, true), huge }
+  return resultOf(view.walker, view.range, true)
 }
 
 function run(top: Element | null, options: RangeOptions): { walker: Walker; range: WalkRange } {
@@ -42,7 +44,7 @@ function resultOf(walker: Walker, range: WalkRange, mayInherit: boolean): WalkRe
   return {
     lines: walker.writer.finish(mayInherit),
     view: range.band !== undefined,
-    huge: false,
+    revision: markupRevision(),
     cut: range.cut,
     above: range.above,
     below: range.firstBelow && anchorId(range.firstBelow),
