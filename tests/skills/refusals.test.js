@@ -81,6 +81,18 @@ test.each([
   expect(await run(site.page(onSave(script, '<div id="list"></div>')), ['invalid login'])).toContain('finished its 3')
 })
 
+test('a wait for the answer overrules a message that only looks like an error', async () => {
+  const url = site.page(onSave("toast('Preview failed'); bad || toast('Filed')"))
+  const report = await run(url, ['Ann', 'bad'], `${SAVE}\n- wait: Filed`)
+  expect(report).toMatch(/^site-refused: .*Finished: 1\.\nFailed at step 3: 2\./s)
+})
+
+test('a row is not left until a slow server has answered', async () => {
+  site.routes['/slow'] = (_req, res) => void setTimeout(() => res.writeHead(500).end(), 5500)
+  const url = site.page(onSave("fetch('/slow', { method: 'POST' })"))
+  expect(await run(url, ['Ann'])).toMatch(/^site-refused: .*\/slow 500/s)
+})
+
 test('an alert is accepted as in the recording, unless it tells of a failure', async () => {
   const url = site.page(onSave("alert(bad ? '保存失败' : '保存成功')"))
   const report = await run(url, ['Ann', 'bad'], `${SAVE}\n- dialog: true`)

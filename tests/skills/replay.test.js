@@ -330,6 +330,18 @@ describe('/browser', () => {
     expect(heard).toContain(instruction)
   })
 
+  test('run keeps the model and other commands out of its tab until it ends', async () => {
+    const { promise: gate, resolve: open } = Promise.withResolvers()
+    site.routes['/gate'] = () => gate
+    writeSkill(ws, 'gated', replaying(nameSteps(site.url('/gate'))))
+    const chat = await ws.chat()
+    await dsh.route(chat, 'POST /skills/run', { name: 'gated', rows: [{ name: 'Ann' }] })
+    expect(await chat.fail('open_tab', { url: nameForm('stray') })).toMatch(/^user-in-control: a skill is running/)
+    expect((await chat.command(`/browser ${nameForm('stray')}`)).kind).toBe('error')
+    open(site.routes[new URL(nameForm('gated')).pathname])
+    await expect.poll(() => sentBy('gated')).toEqual([{ form: 'gated', name: 'Ann' }])
+  })
+
   test('run needs no model', async () => {
     writeSkill(ws, '查 名字', replaying(nameSteps(nameForm('command'))))
     const chat = await ws.chat()

@@ -15,7 +15,7 @@ function isHeading([first = [], ...rest]: string[][], columns: string[]): boolea
   const holdsNumbers = (at: number): boolean => rest.length > 1 && rest.every((cells) => NUMBER.test(cells[at] ?? ''))
   return first.some(
     (cell, at) =>
-      columns[at] && (cell.toLowerCase() === columns[at].toLowerCase() || (/^\D+$/.test(cell) && holdsNumbers(at))),
+      columns[at] && (cell.toLowerCase() === columns[at].toLowerCase() || (/^\P{N}+$/u.test(cell) && holdsNumbers(at))),
   )
 }
 

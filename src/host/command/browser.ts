@@ -4,11 +4,13 @@ import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import { mentionToken } from '../../protocol/mentions.ts'
 import { checkUrl } from '../guards/urls.ts'
+import { Control } from '../panel/control.ts'
 import { Viewers } from '../panel/viewers.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller } from '../pipeline/types.ts'
 import type { Invocation } from '../plugin.ts'
+import { Runs } from '../skills/runs.ts'
 import { parseCommandLine } from './line.ts'
 
 const NOT_LOADED = ['navigation-failed', 'page-unresponsive', 'page-crashed']
@@ -19,6 +21,7 @@ const WORDS = {
     headless: 'The browser is running without a window. Use the panel.',
     opened: (id: string) => `Opened in tab ${id}.`,
     reused: (id: string) => `Already open in tab ${id}.`,
+    takenOver: ['you have taken over the browser', 'Press Hand back first.'],
     noAddress: ['--new needs an address', 'Write /browser --new https://example.com'],
   },
   zh: {
@@ -26,6 +29,7 @@ const WORDS = {
     headless: '浏览器已启动（没有窗口），请在面板里操作。',
     opened: (id: string) => `已在标签页 ${id} 打开。`,
     reused: (id: string) => `标签页 ${id} 已经打开了这个网址。`,
+    takenOver: ['浏览器正由你接管', '请先点“交还”。'],
     noAddress: ['--new 后面需要网址', '例如：/browser --new https://example.com'],
   },
 } as const
@@ -45,6 +49,9 @@ export async function runBrowserCommand(line: string, { caller, say }: Invocatio
     if (prompt) sayOfWindow(prompt)
     return chrome.headless ? words.headless : words.running
   }
+  workspace.part(Runs).assertIdle(sessionId)
+  if (workspace.part(Control).takeoverOf(sessionId))
+    throw new BrowserError('user-in-control', words.takenOver[0], words.takenOver[1])
   const open = newTab ? undefined : tabShowing(url, chrome, caller)
   const step = open ? { tool: 'select_tab', args: { tab: open.id } } : { tool: 'open_tab', args: { url } }
   try {

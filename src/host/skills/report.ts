@@ -5,7 +5,7 @@ import { Secrets } from '../guards/secrets.ts'
 import { StepFailure } from '../pipeline/output.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller, Part, StepResult } from '../pipeline/types.ts'
-import { saidBySite } from './acceptance.ts'
+import { saidBySite } from './refusal/check.ts'
 import type { Replay, Row } from './replay.ts'
 import { describeStep, type SkillStep } from './steps.ts'
 

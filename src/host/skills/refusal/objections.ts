@@ -1,5 +1,5 @@
 /** Tells from what a page says after a press whether the site refused it. It reads Chinese and English. */
-import type { Notice } from './in-page/notices.entry.ts'
+import type { Notice } from './notices.entry.ts'
 
 const FAILURE =
   /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍后)/i

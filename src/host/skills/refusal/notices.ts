@@ -1,0 +1,28 @@
+import { orGiveUp } from '../../../cdp/deadline.ts'
+import { ignoreGone } from '../../../cdp/errors.ts'
+import { inPageScript } from '../../../cdp/in-page-script.ts'
+import type { PageDriver } from '../../../page-driver/driver.ts'
+import type { Frame } from '../../../page-driver/frame.ts'
+import type { Notice } from './notices.entry.ts'
+
+const READ_MS = 3000
+
+/** The script is not part of the driver's agent, which every frame has to load. */
+async function noticesIn(frame: Frame, moment: 'before' | 'after'): Promise<Notice[]> {
+  if (!frame.readable) return []
+  const expression = `(globalThis.skillNotices ??= (() => {${inPageScript('notices')}\nreturn api})()).${moment}()`
+  const [{ result }, frames] = await Promise.all([
+    frame.session.send('Runtime.evaluate', { expression, contextId: frame.contextId, returnByValue: true }),
+    frame.call('shownFrames'),
+  ])
+  const inChild = async (id: number): Promise<Notice[]> => noticesIn(await frame.child(id), moment)
+  const inner = await Promise.all(frames.map(({ id }) => orGiveUp(inChild(id), READ_MS / 3).catch(ignoreGone)))
+  return [result.value, ...inner].filter(Array.isArray).flat()
+}
+
+/** A page that is held up by a dialog, or has gone, shows none. */
+export async function noticesOf(driver: PageDriver | undefined, moment: 'before' | 'after'): Promise<Notice[]> {
+  if (!driver || driver.tab.dialog) return []
+  const read = driver.top().then((top) => noticesIn(top, moment))
+  return (await orGiveUp(read, READ_MS).catch(ignoreGone)) ?? []
+}
