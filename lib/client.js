@@ -92,6 +92,9 @@ var LIST_ENTRIES = {
     wanted: "a list of domains such as example.com, with no path"
   }
 };
+function splitList(text, of) {
+  return text.split(of === "domain" ? /[\s,;，；、]+/ : /\n|\s+(?=--)/).map((entry) => entry.trim()).filter(Boolean);
+}
 function settingProblem(key, value) {
   const spec = SETTING_SPECS[key];
   const unless = (fits, wanted) => fits ? void 0 : `${key} must be ${wanted}`;
@@ -271,6 +274,11 @@ function useHostMessages(sessionId, listener) {
   (0, import_react2.useEffect)(() => connection.onMessage((message) => latest.current(message)), [connection]);
 }
 
+// src/protocol/language.ts
+function languageOfTag(tag) {
+  return /^zh/i.test(tag) ? "zh" : "en";
+}
+
 // src/client/i18n.ts
 var language = new Store("zh");
 function defineDictionary(zh, en) {
@@ -299,7 +307,7 @@ function followServices(context) {
     );
   }
   context.inject(["locale"], (scope) => {
-    const follow = () => language.set(scope.locale.getLocale().active.startsWith("zh") ? "zh" : "en");
+    const follow = () => language.set(languageOfTag(scope.locale.getLocale().active));
     follow();
     scope.effect(() => scope.locale.subscribe(follow));
   });
@@ -1491,7 +1499,10 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     oneRow: "单行",
     rowsLabel: "从表格粘贴，每行运行一次",
     rowsHint: "列的顺序：{names}。最多 {most} 行。",
-    rowsWidth: "第 {row} 行有 {found} 列，应为 {wanted} 列。请用制表符分隔。",
+    firstRow: "第 1 行：{values}",
+    "misfit.heading": "“{text}”像是表头。请删掉这一行，或把它改成参数名。",
+    "misfit.total": "第 {row} 行“{text}”像是合计，请删掉。",
+    "misfit.width": "第 {row} 行有 {found} 列，应为 {wanted} 列。请用制表符分隔。",
     runRows: "运行 {count} 行",
     running: "正在运行“{name}”",
     rowOf: "第 {row}/{count} 行",
@@ -1512,6 +1523,7 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     "failure.target-covered": "控件被挡住了",
     "failure.target-disabled": "控件不可用",
     "failure.page-changed": "当前页面不是这一步需要的页面",
+    "failure.site-refused": "网站报错：{said}",
     "failure.wait-timeout": "等的内容没有出现",
     "failure.user-in-control": "浏览器正由你接管，请先交还",
     record: "录制",
@@ -1562,7 +1574,10 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     oneRow: "One row",
     rowsLabel: "Paste from a spreadsheet, one run for each row",
     rowsHint: "Columns: {names}. At most {most} rows.",
-    rowsWidth: "Row {row} needs {wanted} columns and has {found}. Separate them with tabs.",
+    firstRow: "Row 1: {values}",
+    "misfit.heading": '"{text}" looks like a heading. Remove that row, or write the parameters’ names in it.',
+    "misfit.total": 'Row {row}, "{text}", looks like a total. Remove it.',
+    "misfit.width": "Row {row} needs {wanted} columns and has {found}. Separate them with tabs.",
     runRows: "Run rows: {count}",
     running: 'Running "{name}"',
     rowOf: "row {row} of {count}",
@@ -1583,6 +1598,7 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     "failure.target-covered": "something covers the control",
     "failure.target-disabled": "the control is disabled",
     "failure.page-changed": "this is not the page that the step needs",
+    "failure.site-refused": "the site refused: {said}",
     "failure.wait-timeout": "what it waited for did not come",
     "failure.user-in-control": "you have taken over the browser; hand it back first",
     record: "Record",
@@ -1773,9 +1789,9 @@ function Steps({ run }) {
     state === "passed-over" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "wb-run-aside", children: t3("notNeeded") })
   ] }, number)) });
 }
-function failureText({ row, step, code, reason }, rowCount) {
+function failureText({ row, step, code, reason, said }, rowCount) {
   const key = `failure.${code}`;
-  return t3(rowCount > 1 ? "rowFailedAt" : "failedAt", { row, step, reason: has2(key) ? t3(key) : reason });
+  return t3(rowCount > 1 ? "rowFailedAt" : "failedAt", { row, step, reason: has2(key) ? t3(key, { said }) : reason });
 }
 function Outcome({ run }) {
   const { done, left } = rowsByOutcome(run);
@@ -1959,16 +1975,32 @@ var tsvFormatValue = tsv.formatValue;
 var fixtz = (/* @__PURE__ */ new Date("2019-01-01T00:00")).getHours() || (/* @__PURE__ */ new Date("2019-07-01T00:00")).getHours();
 
 // src/client/skills/pasted-rows.ts
+var TOTAL = /^((grand |sub ?)?totals?|sum|[合总總小共] ?[计計])[:：]?$/i;
+var NUMBER = /^[-+¥$€£]?\d[\d,. ]*$/;
+function isHeading([first = [], ...rest], columns) {
+  const holdsNumbers = (at) => rest.length > 1 && rest.every((cells) => NUMBER.test(cells[at] ?? ""));
+  return first.some(
+    (cell, at) => columns[at] && (cell.toLowerCase() === columns[at].toLowerCase() || /^\D+$/.test(cell) && holdsNumbers(at))
+  );
+}
+function misfitIn(body, columns) {
+  const rowAt = (index) => ({ row: index + 1, text: body[index]?.filter(Boolean).join(" ").slice(0, 40) ?? "" });
+  const uneven = body.findIndex((cells) => cells.length !== columns.length);
+  if (uneven >= 0) return { kind: "width", ...rowAt(uneven), found: body[uneven]?.length ?? 0, wanted: columns.length };
+  if (isHeading(body, columns)) return { kind: "heading", ...rowAt(0) };
+  const total = body.findIndex((cells) => columns.length > 1 && TOTAL.test(cells.find(Boolean) ?? ""));
+  return total < 0 ? void 0 : { kind: "total", ...rowAt(total) };
+}
 function readPastedRows(text, names) {
   const lines = tsvParseRows(text).map((cells) => cells.map((cell) => cell.trim())).filter((cells) => cells.some(Boolean));
-  const header = (lines[0] ?? []).map((cell) => names.find((name) => name.toLowerCase() === cell.toLowerCase()) ?? "");
-  const hasHeader = names.every((name) => header.includes(name));
-  const columns = hasHeader ? header : names;
-  const body = hasHeader ? lines.slice(1) : lines;
-  const at = body.findIndex((cells) => cells.length !== columns.length);
+  const namesIn = (cells) => cells.map((cell) => names.find((name) => name.toLowerCase() === cell.toLowerCase()) ?? "");
+  const isHeader = (cells) => names.every((name) => namesIn(cells).includes(name));
+  const header = lines.slice(0, names.length > 1 ? 5 : 1).findIndex(isHeader);
+  const columns = header < 0 ? names : namesIn(lines[header]);
+  const body = lines.slice(header + 1);
   return {
     rows: body.map((cells) => Object.fromEntries(names.map((name) => [name, cells[columns.indexOf(name)] ?? ""]))),
-    misfit: at < 0 ? void 0 : { row: at + 1, found: body[at]?.length ?? 0, wanted: columns.length }
+    misfit: misfitIn(body, columns)
   };
 }
 
@@ -2006,7 +2038,8 @@ function RunForm({ sessionId, skill: { name, params, stepCount }, onClose }) {
           param.name
         )) : /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
           /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Field, { label: t5("rowsLabel"), value: pasted, rows: 8, onChange: setPasted }),
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("p", { className: misfit ? "wb-error" : "wb-hint", children: misfit ? t5("rowsWidth", misfit) : t5("rowsHint", { names: names.join(", "), most: MAX_ROWS }) })
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("p", { className: misfit ? "wb-error" : "wb-hint", children: misfit ? t5(`misfit.${misfit.kind}`, misfit) : t5("rowsHint", { names: names.join(", "), most: MAX_ROWS }) }),
+          rows[0] && !misfit && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("p", { className: "wb-hint wb-ellipsis", children: t5("firstRow", { values: names.map((each) => `${each} = ${rows[0]?.[each]}`).join(", ") }) })
         ] })
       ]
     }
@@ -2159,9 +2192,6 @@ function useSkills(sessionId) {
   return { skills, ...activity, failure, reload };
 }
 
-// src/client/skills/skills.css
-var skills_default = '.wb-skills {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  max-height: 50%;\n}\n\n.wb-skills > header {\n  flex: none;\n  height: 34px;\n  padding: 0 4px 0 12px;\n}\n\n.wb-skills h3 {\n  gap: 4px;\n  color: var(--dsw-alias-label-secondary);\n  cursor: help;\n  white-space: nowrap;\n}\n\n.wb-skills h3 .wb-icon {\n  color: var(--dsw-alias-label-tertiary);\n}\n\n.wb-skills > header .wb-input {\n  width: 150px;\n  min-height: 24px;\n  padding: 1px 8px;\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-skills-list {\n  min-height: 0;\n  padding: 0 12px 8px;\n  overflow-y: auto;\n}\n\n.wb-skill-chips {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 6px;\n  list-style: none;\n}\n\n.wb-skill {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  max-width: 220px;\n  height: 26px;\n  padding: 0 10px;\n  border: 1px solid var(--dsw-alias-border-l2);\n  border-radius: 13px;\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-skill[data-broken="true"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n.wb-skill:hover {\n  border-color: transparent;\n  background: var(--dsw-alias-state-business-tertiary);\n  color: var(--dsw-alias-state-business-primary);\n}\n\n.wb-skill-note {\n  max-height: 160px;\n  overflow-y: auto;\n  white-space: pre-line;\n}\n\n.wb-skill-text {\n  padding: 8px 10px;\n  border-radius: 8px;\n  background: var(--dsw-alias-interactive-bg-hover);\n  font: 12px / 1.5 var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n\n.wb-skill-file {\n  max-height: 60vh;\n  overflow-y: auto;\n}\n\n.wb-modal:has(.wb-skill-file) {\n  width: min(680px, 100vw - 32px);\n}\n\n.wb-modal:has(.wb-skill-form) {\n  width: min(480px, 100vw - 32px);\n}\n\n.wb-skill-field {\n  display: grid;\n  gap: 4px;\n}\n\n.wb-skill-field textarea {\n  resize: vertical;\n}\n\n.wb-skill-form fieldset {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n  min-width: 0;\n  max-height: 26vh;\n  margin: 4px 0 0;\n  padding: 4px 0 0;\n  overflow-y: auto;\n  border: 0;\n  font: var(--dsw-font-xs-13);\n}\n\n.wb-skill-form legend {\n  padding: 0;\n}\n\n.wb-skill-form fieldset .wb-input {\n  width: 40%;\n  min-height: 26px;\n  padding-block: 2px;\n}\n\n.wb-skill-form [type="checkbox"] {\n  flex: none;\n  accent-color: var(--dsw-alias-state-business-primary);\n}\n\n.wb-activity {\n  flex: none;\n  padding: 4px 8px 8px 12px;\n  border-top: 1px solid var(--dsw-alias-border-l2);\n}\n\n.wb-activity > header {\n  height: 32px;\n}\n\n.wb-run-steps {\n  max-height: 66px;\n  margin: 0;\n  padding: 0;\n  overflow-y: auto;\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-run-steps > li {\n  height: 22px;\n}\n\n.wb-run-steps > :is([data-state="running"], [data-state="failed"]) {\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-run-aside {\n  flex: none;\n}\n\n.wb-run-mark {\n  display: grid;\n  flex: none;\n  place-items: center;\n  width: 14px;\n}\n\n.wb-run-mark[data-state="done"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n\n.wb-run-mark[data-state="failed"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n.wb-run-outcome {\n  display: grid;\n  gap: 4px;\n  max-height: 130px;\n  overflow-y: auto;\n}\n\n.wb-recording-dot {\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--dsw-alias-label-tertiary);\n}\n\n.wb-recording-dot[data-on="true"] {\n  background: var(--dsw-alias-state-error-primary);\n}\n';
-
 // src/client/skills/index.tsx
 var import_jsx_runtime18 = require("react/jsx-runtime");
 var HEIGHT = SETTING_SPECS.panelSkillHeight;
@@ -2179,9 +2209,8 @@ function List({ sessionId, state: { skills, failure, reload, run, recording }, q
   if (shown.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("p", { className: "wb-hint", children: t5(skills.length > 0 ? "noMatch" : "empty") });
   return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(SkillChips, { sessionId, skills: shown, busy: run?.running || recording?.stopped === false });
 }
-function SkillsSection({ sessionId }) {
+function Shelf({ sessionId, state }) {
   const t5 = useT3();
-  const state = useSkills(sessionId);
   const { skills = [], run, recording } = state;
   const savedHeight = usePanelState(sessionId, ({ settings }) => settings.panelSkillHeight);
   const [height, setHeight] = useDraggedValue(savedHeight ?? HEIGHT.default);
@@ -2189,8 +2218,6 @@ function SkillsSection({ sessionId }) {
   const failed = notifyFailure(sessionId);
   const hasFilter = skills.length > FEW_ENOUGH_TO_SCAN;
   return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-    run && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(RunView, { sessionId, run }),
-    recording && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(RecordingBar, { sessionId, recording, skills }),
     /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       Divider,
       {
@@ -2234,6 +2261,15 @@ function SkillsSection({ sessionId }) {
       ] }),
       /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "wb-skills-list", children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(List, { sessionId, state, query: hasFilter ? query : "" }) })
     ] })
+  ] });
+}
+function SkillsSection({ sessionId, listed }) {
+  const state = useSkills(sessionId);
+  const { skills = [], run, recording } = state;
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    run && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(RunView, { sessionId, run }),
+    recording && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(RecordingBar, { sessionId, recording, skills }),
+    listed && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Shelf, { sessionId, state })
   ] });
 }
 
@@ -3081,7 +3117,7 @@ function Panel({ sessionId, visible, onClose }) {
       ) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Idle, { sessionId, state, children: closeButton }),
       state && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Questions, { connection, questions: state.questions })
     ] }),
-    !enlarged && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SkillsSection, { sessionId }, sessionId),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SkillsSection, { sessionId, listed: !enlarged }, sessionId),
     /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-toasts", role: "status", children: [
       link === "lost" && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("p", { className: "wb-row", children: [
         /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Spinner, {}),
@@ -3394,8 +3430,7 @@ function parseDraft(key, draft) {
   const spec = SETTING_SPECS[key];
   if (typeof draft === "boolean") return draft;
   if (spec.type === "number") return draft.trim() ? Number(draft.normalize("NFKC").replace("。", ".")) : Number.NaN;
-  if (spec.type !== "list") return draft.trim();
-  return draft.split(spec.of === "domain" ? /[\s,;，；、]/ : "\n").map((entry) => entry.trim()).filter(Boolean);
+  return spec.type === "list" ? splitList(draft, spec.of) : draft.trim();
 }
 function problemOf(key, draft) {
   const spec = SETTING_SPECS[key];
@@ -3545,6 +3580,9 @@ var picture_default = '.wb-pane {\n  position: relative;\n  display: flex;\n  fl
 
 // src/client/settings/settings.css
 var settings_default = '.wb-card {\n  border: 1px solid var(--dsw-alias-border-l2);\n  border-radius: 12px;\n  background: var(--dsw-alias-bg-layer-3);\n  list-style: none;\n}\n\n.wb-card:is(:hover, [data-open="true"]) {\n  border-color: var(--dsw-alias-label-dimmed);\n}\n\n.wb-card[data-open="true"] {\n  background: var(--dsw-alias-bg-layer-2);\n}\n\n.wb-card-head {\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  width: 100%;\n  padding: 14px 16px;\n  border-radius: 12px;\n  color: var(--dsw-alias-label-tertiary);\n  text-align: left;\n}\n\n.wb-card-head strong {\n  display: block;\n  margin-bottom: 4px;\n  color: var(--dsw-alias-label-primary);\n  font-size: 15px;\n  font-weight: 600;\n  line-height: 21px;\n}\n\n.wb-card-head[aria-expanded="true"] > .wb-icon {\n  rotate: 180deg;\n}\n\n.wb-card-body {\n  margin: 0 16px;\n  border-top: 1px solid var(--dsw-alias-border-l2);\n}\n\n.wb-settings > fieldset {\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n  opacity: 1;\n}\n\n.wb-settings legend {\n  padding: 18px 0 0;\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxs-strong-12);\n}\n\n.wb-field {\n  display: flex;\n  align-items: center;\n  gap: 6px 16px;\n  padding: 10px 0;\n  border-bottom: 1px solid var(--dsw-alias-border-l1);\n}\n\n.wb-field:is([data-type="text"], [data-type="list"]) {\n  flex-direction: column;\n  align-items: stretch;\n}\n\n.wb-field:is([data-type="number"], [data-type="choice"]) > .wb-input {\n  flex: none;\n  width: 148px;\n}\n\n.wb-field > textarea {\n  font-family: var(--ds-font-family-code);\n  resize: vertical;\n  field-sizing: content;\n  min-height: 52px;\n  max-height: 172px;\n}\n\n.wb-field > [role="switch"] {\n  border-radius: 9px;\n  outline-offset: 2px;\n}\n\n.wb-field-head {\n  display: flex;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 2px 8px;\n  margin-bottom: 2px;\n  font-weight: 500;\n}\n\n.wb-badge {\n  padding: 2px 8px;\n  border-radius: 9px;\n  background: var(--dsw-alias-bg-module-platform);\n  color: var(--dsw-alias-label-secondary);\n  font: var(--dsw-font-xxxs-11);\n}\n\n.wb-reset {\n  color: var(--dsw-alias-state-business-primary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-settings-foot {\n  margin: 4px -8px;\n  padding: 8px;\n}\n\n.wb-settings-foot[data-floats="true"] {\n  position: sticky;\n  bottom: 0;\n  border-radius: 12px;\n  background: var(--dsw-specific-menu);\n  box-shadow: var(--dsw-shadow-lv3);\n}\n\n.wb-field > :is(input, select, textarea, button) {\n  scroll-margin-bottom: 80px;\n}\n\n.wb-settings .wb-button {\n  height: 32px;\n  padding: 0 14px;\n  border-radius: 8px;\n  font: var(--dsw-font-xs-13);\n}\n';
+
+// src/client/skills/skills.css
+var skills_default = '.wb-skills {\n  display: flex;\n  flex: none;\n  flex-direction: column;\n  max-height: 50%;\n}\n\n.wb-skills > header {\n  flex: none;\n  height: 34px;\n  padding: 0 4px 0 12px;\n}\n\n.wb-skills h3 {\n  gap: 4px;\n  color: var(--dsw-alias-label-secondary);\n  cursor: help;\n  white-space: nowrap;\n}\n\n.wb-skills h3 .wb-icon {\n  color: var(--dsw-alias-label-tertiary);\n}\n\n.wb-skills > header .wb-input {\n  width: 150px;\n  min-height: 24px;\n  padding: 1px 8px;\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-skills-list {\n  min-height: 0;\n  padding: 0 12px 8px;\n  overflow-y: auto;\n}\n\n.wb-skill-chips {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 6px;\n  list-style: none;\n}\n\n.wb-skill {\n  display: flex;\n  align-items: center;\n  gap: 4px;\n  max-width: 220px;\n  height: 26px;\n  padding: 0 10px;\n  border: 1px solid var(--dsw-alias-border-l2);\n  border-radius: 13px;\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-skill[data-broken="true"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n.wb-skill:hover {\n  border-color: transparent;\n  background: var(--dsw-alias-state-business-tertiary);\n  color: var(--dsw-alias-state-business-primary);\n}\n\n.wb-skill-note {\n  max-height: 160px;\n  overflow-y: auto;\n  white-space: pre-line;\n}\n\n.wb-skill-text {\n  padding: 8px 10px;\n  border-radius: 8px;\n  background: var(--dsw-alias-interactive-bg-hover);\n  font: 12px / 1.5 var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n  white-space: pre-wrap;\n}\n\n.wb-skill-file {\n  max-height: 60vh;\n  overflow-y: auto;\n}\n\n.wb-modal:has(.wb-skill-file) {\n  width: min(680px, 100vw - 32px);\n}\n\n.wb-modal:has(.wb-skill-form) {\n  width: min(480px, 100vw - 32px);\n}\n\n.wb-skill-field {\n  display: grid;\n  gap: 4px;\n}\n\n.wb-skill-field textarea {\n  resize: vertical;\n}\n\n.wb-skill-form fieldset {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n  min-width: 0;\n  max-height: 26vh;\n  margin: 4px 0 0;\n  padding: 4px 0 0;\n  overflow-y: auto;\n  border: 0;\n  font: var(--dsw-font-xs-13);\n}\n\n.wb-skill-form legend {\n  padding: 0;\n}\n\n.wb-skill-form fieldset .wb-input {\n  width: 40%;\n  min-height: 26px;\n  padding-block: 2px;\n}\n\n.wb-skill-form [type="checkbox"] {\n  flex: none;\n  accent-color: var(--dsw-alias-state-business-primary);\n}\n\n.wb-activity {\n  flex: none;\n  padding: 4px 8px 8px 12px;\n  border-top: 1px solid var(--dsw-alias-border-l2);\n}\n\n.wb-activity > header {\n  height: 32px;\n}\n\n.wb-run-steps {\n  max-height: 66px;\n  margin: 0;\n  padding: 0;\n  overflow-y: auto;\n  color: var(--dsw-alias-label-tertiary);\n  font: var(--dsw-font-xxs-12);\n}\n\n.wb-run-steps > li {\n  height: 22px;\n}\n\n.wb-run-steps > :is([data-state="running"], [data-state="failed"]) {\n  color: var(--dsw-alias-label-primary);\n}\n\n.wb-run-aside {\n  flex: none;\n}\n\n.wb-run-mark {\n  display: grid;\n  flex: none;\n  place-items: center;\n  width: 14px;\n}\n\n.wb-run-mark[data-state="done"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n\n.wb-run-mark[data-state="failed"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n.wb-run-outcome {\n  display: grid;\n  gap: 4px;\n  max-height: 130px;\n  overflow-y: auto;\n}\n\n.wb-recording-dot {\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--dsw-alias-label-tertiary);\n}\n\n.wb-recording-dot[data-on="true"] {\n  background: var(--dsw-alias-state-error-primary);\n}\n';
 
 // src/client/ui/layers.css
 var layers_default = '.wb-popover,\n.wb-modal,\n.wb-sheet {\n  border: 1px solid var(--dsw-alias-border-inverted);\n  outline: none;\n  background: var(--dsw-specific-menu);\n  box-shadow: var(--dsw-shadow-lv3);\n}\n\n.wb-popover {\n  position: fixed;\n  z-index: 1100;\n  width: max-content;\n  min-width: 200px;\n  max-width: min(340px, 100vw - 16px);\n  max-height: calc(100vh - 16px);\n  padding: 4px;\n  overflow-y: auto;\n  border-radius: 12px;\n}\n\n.wb-popover-body {\n  padding: 8px 10px;\n}\n\n.wb-menu-item {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  min-height: 34px;\n  padding: 5px 10px;\n  border-radius: 10px;\n  font: var(--dsw-font-s-14);\n  text-align: left;\n}\n\n.wb-menu-item:focus-visible {\n  outline-color: transparent;\n  background: var(--dsw-alias-interactive-bg-active);\n}\n\n.wb-menu-item > .wb-icon {\n  color: var(--dsw-alias-label-tertiary);\n}\n\n.wb-menu-item[data-danger="true"],\n.wb-menu-item[data-danger="true"] > .wb-icon {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n.wb-modal {\n  width: min(400px, 100vw - 32px);\n  margin: auto;\n  padding: 22px 24px 24px;\n  border-radius: 24px;\n  background: var(--dsw-alias-bg-layer-2);\n  font: var(--dsw-font-s-14);\n  overflow-wrap: anywhere;\n}\n\n.wb-modal::backdrop {\n  background: var(--dsw-alias-bg-mask-1);\n  backdrop-filter: var(--dsw-mask-blur);\n}\n\n.wb-modal > h2 {\n  margin-bottom: 12px;\n  font: var(--dsw-font-base-strong-16);\n}\n\n.wb-modal .wb-actions {\n  margin-top: 20px;\n}\n\n.wb-modal .wb-actions .wb-button {\n  height: 36px;\n  padding: 0 16px;\n  border-radius: 18px;\n  font: var(--dsw-font-s-14);\n}\n\n/* A hairline with a wider grip around it. */\n.wb-divider {\n  position: relative;\n  z-index: 1;\n  flex: none;\n  height: 1px;\n  margin: 0;\n  overflow: visible;\n  border: 0;\n  outline: none;\n  background: var(--dsw-alias-border-l2);\n  cursor: row-resize;\n  touch-action: none;\n  user-select: none;\n}\n\n.wb-divider::after {\n  position: absolute;\n  inset: -4px 0;\n  content: "";\n}\n\n.wb-divider[aria-orientation="vertical"] {\n  width: 1px;\n  height: auto;\n  cursor: col-resize;\n}\n\n.wb-divider[aria-orientation="vertical"]::after {\n  inset: 0 -2px 0 -6px;\n}\n\n.wb-divider:is(:hover, :active, :focus-visible) {\n  background: var(--dsw-alias-state-business-primary);\n  box-shadow: 0 0 0 0.5px var(--dsw-alias-state-business-primary);\n}\n';

@@ -164,6 +164,16 @@ describe('a ref', () => {
     await call('close_tab')
   })
 
+  test('of a menu item reaches its title, with its submenu shut or open', async () => {
+    const links = repeat(20, (n) => `<li><a href="#${n}" onclick="hit('page')">Page ${n}</a>`)
+    const text =
+      await open(`<ul><li style="cursor: pointer"><a style="display: block">Forms</a><ul hidden>${links}</ul></ul>
+      <script>$('a').onclick = () => hit(($('li ul').hidden ^= 1) ? 'shut' : 'open')</script>`)
+    await call('click', { ref: refOf(text, '"Forms"') })
+    await call('click', { name: 'Forms' })
+    expect(await hits()).toEqual(['open', 'shut'])
+  })
+
   test('in a shadow root is renewed by a snapshot once its row says something else', async () => {
     const rows = ['Alice', 'Bob'].map(
       (who) => `<li><b>${who}</b> <button onclick="hit(parentNode.firstChild.textContent)">Remove</button>`,

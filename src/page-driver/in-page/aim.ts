@@ -7,7 +7,7 @@ import { identify, meansTheSame } from './identity.ts'
 import { imageOf, regionOf } from './image-maps.ts'
 import { isDialog, layerAround } from './layers.ts'
 import type { Aim, FramePlace, Line } from './messages.ts'
-import { labelsOf, wrapperOf } from './names.ts'
+import { isSubmenu, labelsOf, ownText, wrapperOf } from './names.ts'
 import { controlOf, elementOf } from './registry.ts'
 import { CONTROLS, FIELDS } from './roles.ts'
 import { isDisabled } from './states.ts'
@@ -51,10 +51,14 @@ function reaches(hit: Element | undefined, element: Element): boolean {
   )
 }
 
-/** A menu item that is nothing but its link. */
+/** A menu item that is nothing but its link, or its title above a submenu. */
 function isSameButton(inner: Element, outer: Element): boolean {
   const text = inner.textContent.trim()
-  return text === outer.textContent.trim() && (text !== '' || outer.querySelectorAll(CONTROLS).length <= 1)
+  if (text === outer.textContent.trim()) return text !== '' || outer.querySelectorAll(CONTROLS).length <= 1
+  const title = ownText(outer)
+  return (
+    title !== '' && title === ownText(inner) && closest(inner, (node) => node === outer || isSubmenu(node)) === outer
+  )
 }
 
 /** A floating placeholder, or the drawn box of a checkbox. */
@@ -70,8 +74,10 @@ function probe(element: Element): { point?: Point; cover?: Element } {
   const boxes = element instanceof HTMLAreaElement ? [regionOf(element, surface)] : [...surface.getClientRects()]
   const own = boxes.filter(hasArea)
   // An inline element around a block has no area of its own.
-  const rects = own.length > 0 ? own : [...surface.children].map((child) => child.getBoundingClientRect())
-  for (const rect of rects.slice(0, 4)) {
+  const parts = [...surface.children].slice(0, 4)
+  // An open submenu may fill nearly all of its item.
+  const inner = own.length === 0 || parts.some(isSubmenu) ? parts.filter((part) => !isSubmenu(part)) : []
+  for (const rect of [...inner.map((part) => part.getBoundingClientRect()), ...own].slice(0, 4)) {
     const left = Math.max(rect.left, 0)
     const top = Math.max(rect.top, 0)
     const width = Math.min(rect.right, innerWidth) - left

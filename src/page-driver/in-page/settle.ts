@@ -157,8 +157,7 @@ class Judge {
     const { body } = document
     if (!body) return false
     const small = !body.getElementsByTagName('*')[150]
-    if (small)
-      return (body.innerText.length < 300 && body.querySelectorAll(CONTROLS).length < 8) || showsLoading(body.children)
+    if (small) return isShell(body) || showsLoading(body.children)
     return showsLoading(body.querySelectorAll('[aria-busy=true], [class*=loading], [class*=loader], [class*=skeleton]'))
   }
 
@@ -168,6 +167,12 @@ class Judge {
     const smooth = location.hash !== hash && getComputedStyle(document.documentElement).scrollBehavior === 'smooth'
     return (smooth || scrolls > 1) && now - this.#lastScroll.at < 50 && now - this.#start < 1500
   }
+}
+
+/** So little that more must be coming. A sign-in form is little too, but whole. */
+function isShell(body: HTMLElement): boolean {
+  if (body.querySelector('input[type=password]')?.checkVisibility()) return false
+  return body.innerText.length < 300 && body.querySelectorAll(CONTROLS).length < 8
 }
 
 /** An app may be starting in ways that cannot be followed. A page with no script will never show more. */
