@@ -53,6 +53,11 @@ describe('the row that a site refuses fails, and only that one', () => {
   test.each([
     ['a toast', onSave("toast(bad ? '该名称已存在' : '好了')"), '该名称已存在'],
     ['a toast of any wording that is marked', onSave("bad && toast('Nein', 'is-error')"), 'Nein'],
+    [
+      'a notification',
+      onSave("bad && toast('<div role=alert><i class=icon-error></i><b class=msg>Hm</b> No</div>')"),
+      'Hm No',
+    ],
     ['the browser', onSave('').replace('value="x"', 'pattern="[A-Z].*"'), 'Name: '],
     ['a failed request', onSave("fetch('/save', { method: 'POST', body: field.value })"), '/save 422'],
     ['a page that comes back', rendered, 'Taken'],
@@ -76,6 +81,7 @@ test.each([
   ['empties its form', "toast('保存成功'); this.insertAdjacentHTML('beforeend', '<p class=error>请输入名称</p>')"],
   ['lists failed records', "list.innerHTML = '<table><tr><td class=error>Build failed</table>'"],
   ['asks a question', "toast('<p class=tip>This cannot be undone</p><button>Yes</button><button>No</button>')"],
+  ['opens a prompt', "toast('<p class=tip>请输入原因</p><input>')"],
   ['loses its statistics', `fetch('${site.crossUrl('/save')}', { method: 'POST', body: 'bad', mode: 'no-cors' })`],
 ])('a page that %s has not refused', async (_what, script) => {
   expect(await run(site.page(onSave(script, '<div id="list"></div>')), ['invalid login'])).toContain('finished its 3')

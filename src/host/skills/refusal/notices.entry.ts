@@ -8,7 +8,7 @@ import { isShown } from '../../../page-driver/in-page/visibility.ts'
 export interface Notice {
   text: string
   /** What its classes say that it is. */
-  mark?: 'error' | 'success'
+  mark?: 'error' | 'warning' | 'success'
   /** `native` is the browser's own refusal to send a form. */
   place: 'native' | 'toast' | 'banner' | 'form' | 'page'
 }
@@ -22,16 +22,27 @@ const LABELS_A_RECORD = /\b(tag|badge|chip|step|steps|progress|btn|dropdown|pick
 const LONGEST = 300
 const MOST_CANDIDATES = 2000
 
-const fieldIn = (element: Element): boolean => element.querySelector(FIELDS) !== null
-const fixedBoxOf = perRunByKey((element: Element) =>
-  closest(element, (each) => getComputedStyle(each).position === 'fixed'),
+/** What was there before the press. Absent in a document that the press brought. */
+let oldFields: Set<Element> | undefined
+let refused: HTMLInputElement[] = []
+
+const fieldsIn = perRunByKey((box: Element) =>
+  [...box.querySelectorAll(FIELDS)].filter((each) => each.checkVisibility()),
 )
+const holdsField = (box: Element): boolean => fieldsIn(box).length > 0
+const isSmall = (element: Element, most = 20): boolean => !element.getElementsByTagName('*')[most]
+
+/** One toast has a title, a text and an icon, which only together say what it is. */
+function messageAround(element: Element): Element {
+  const alert = element.closest('[role=alert]')
+  return alert && isSmall(alert) && !holdsField(alert) ? alert : element
+}
 
 /** The element with the wrappers that add no text to it. */
 function wrappersOf(element: Element): Element[] {
   const text = clean(element.textContent)
   const ancestors = [...lineage(element)].slice(0, 6)
-  return ancestors.filter((each) => !each.getElementsByTagName('*')[20] && clean(each.textContent) === text)
+  return ancestors.filter((each) => isSmall(each) && clean(each.textContent) === text && !holdsField(each))
 }
 
 function isQuestion(box: Element): boolean {
@@ -42,40 +53,47 @@ function isQuestion(box: Element): boolean {
 function placeOf(element: Element, words: string): Notice['place'] | undefined {
   const row = element.closest('tr, [role=row]')
   if (row && !row.querySelector('input:not([type=checkbox]), select, textarea')) return undefined
-  const box = fixedBoxOf(element)
-  if (box && !fieldIn(box) && textOf(box, { max: LONGEST }).length < LONGEST)
-    return isQuestion(box) ? undefined : 'toast'
+  const floating = closest(element, (each) => getComputedStyle(each).position === 'fixed')
+  if (floating && !holdsField(floating) && textOf(floating, { max: LONGEST }).length < LONGEST)
+    return isQuestion(floating) ? undefined : 'toast'
   if (/\b(toast|snackbar|notification)\b/.test(words)) return 'toast'
+  const near = [...lineage(element)].slice(1, 4).find((each) => isSmall(each, 40) && holdsField(each))
+  const form = element.closest('form') ?? near
+  // A form that the press has only opened cannot have been refused.
+  if (form && oldFields && !fieldsIn(form).some((field) => oldFields?.has(field))) return undefined
   if (/\balert\b/.test(words)) return 'banner'
-  if (element.closest('form') || [...lineage(element)].slice(1, 4).some(isAroundOneField)) return 'form'
+  if (form) return 'form'
   return element.closest(ANNOUNCED) ? 'banner' : 'page'
 }
 
-function isAroundOneField(element: Element): boolean {
-  return !element.getElementsByTagName('*')[40] && fieldIn(element)
+function markOf(words: string, place: Notice['place']): Notice['mark'] {
+  // In a form, "danger" is just a way to write in red.
+  if (/\b(errors?|errorlist|invalid|fail|failed)\b/.test(words) || (place !== 'form' && /\bdanger\b/.test(words)))
+    return 'error'
+  if (/\bsuccess\b/.test(words)) return 'success'
+  return place === 'toast' && /\bwarn(ing)?\b/.test(words) ? 'warning' : undefined
 }
 
 function noticeOf(element: Element): Notice[] {
   const text = textOf(element, { max: LONGEST })
   if (!/\p{L}{2}/u.test(text) || text.length > LONGEST) return []
-  const wrappers = wrappersOf(element).filter((each) => !fieldIn(each))
-  const parts = [...wrappers, ...(wrappers.at(-1)?.querySelectorAll('*') ?? [])]
-  const words = parts.map((each) => `${classWords(each)} ${wordsIn(each.getAttribute('id') ?? '')}`).join(' ')
+  const wrappers = wrappersOf(element)
+  const inner = [...(wrappers.at(-1)?.querySelectorAll('*') ?? [])].filter((each) => !each.closest(NOT_A_MESSAGE))
+  const words = [...wrappers, ...inner]
+    .map((each) => `${classWords(each)} ${wordsIn(each.getAttribute('id') ?? '')}`)
+    .join(' ')
   const place = LABELS_A_RECORD.test(wrappers.map(classWords).join(' ')) ? undefined : placeOf(element, words)
-  if (!place) return []
-  const isError = /\b(errors?|errorlist|invalid|fail|failed|alert danger|toast danger)\b/.test(words)
-  return [{ text, place, mark: isError ? 'error' : /\bsuccess\b/.test(words) ? 'success' : undefined }]
+  return place ? [{ text, place, mark: markOf(words, place) }] : []
 }
 
 function shownNotices(): Notice[] {
   const all = [...document.querySelectorAll(CANDIDATES)].slice(-MOST_CANDIDATES)
-  const small = all.filter((each) => !each.getElementsByTagName('*')[20] && /\p{L}/u.test(each.textContent))
-  const shown = small.filter((each) => !fieldIn(each) && !each.closest(NOT_A_MESSAGE) && isShown(each))
+  const small = all.filter((each) => isSmall(each) && /\p{L}/u.test(each.textContent))
+  const shown = small.filter((each) => !holdsField(each) && !each.closest(NOT_A_MESSAGE) && isShown(each))
   // In document order, whatever an element holds comes right after it.
-  return shown.filter((each, index) => !each.contains(shown[index + 1] ?? null)).flatMap(noticeOf)
+  const innermost = shown.filter((each, index) => !each.contains(shown[index + 1] ?? null))
+  return [...new Set(innermost.map(messageAround))].flatMap(noticeOf)
 }
-
-let refused: HTMLInputElement[] = []
 
 function noteRefused({ target }: Event): void {
   refused.push(target as HTMLInputElement)
@@ -84,6 +102,7 @@ function noteRefused({ target }: Event): void {
 /** Call before a press, and `after` once it has settled. */
 export function before(): Notice[] {
   refused = []
+  oldFields = new Set(fieldsIn(document.documentElement))
   addEventListener('invalid', noteRefused, true)
   return shownNotices()
 }
@@ -91,13 +110,12 @@ export function before(): Notice[] {
 export function after(): Notice[] {
   removeEventListener('invalid', noteRefused, true)
   // A script may check a form without sending it, but only a refusal shows the field as invalid.
-  const native = refused.splice(0).filter((field) => field.matches(':user-invalid, :focus:invalid'))
-  const nameOf = (field: HTMLInputElement): string => clean(field.ariaLabel ?? field.labels?.[0]?.textContent)
-  return [
-    ...native.map((field): Notice => {
-      const text = [nameOf(field), field.validationMessage].filter(Boolean).join(': ')
-      return { text, mark: 'error', place: 'native' }
-    }),
-    ...shownNotices(),
-  ]
+  const invalid = refused.splice(0).filter((field) => field.matches(':user-invalid, :focus:invalid'))
+  const native = invalid.map((field): Notice => {
+    const name = clean(field.ariaLabel ?? field.labels?.[0]?.textContent)
+    return { text: [name, field.validationMessage].filter(Boolean).join(': '), mark: 'error', place: 'native' }
+  })
+  const notices = [...native, ...shownNotices()]
+  oldFields = undefined
+  return notices
 }

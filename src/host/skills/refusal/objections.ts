@@ -2,7 +2,7 @@
 import type { Notice } from './notices.entry.ts'
 
 const FAILURE =
-  /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍后)/i
+  /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍[后候][再重]试)/i
 const SUCCESS =
   /\b(success(ful(ly)?)?|saved|created|updated|submitted|sent|added|deleted)\b|成功|已(保存|提交|发送|创建|添加|删除)/i
 /** Words that tell of a failure even beside a success, as in "8 saved, 2 failed". Others may name what was saved. */
@@ -11,12 +11,13 @@ const NONE_FAILED =
   /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi
 
 /** `values` are what the skill typed, which a page may well repeat. */
-function toneOf({ text, mark }: Pick<Notice, 'text' | 'mark'>, values: string[]): Notice['mark'] {
+function toneOf({ text, mark }: Pick<Notice, 'text' | 'mark'>, values: string[]): 'error' | 'success' | undefined {
   const own = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, ' '), text)
   const words = own.replace(NONE_FAILED, ' ')
   const succeeds = mark === 'success' || SUCCESS.test(words)
   if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return 'error'
-  return succeeds ? (mark ?? 'success') : undefined
+  if (mark === 'error' || (mark === 'warning' && !succeeds)) return 'error'
+  return succeeds ? 'success' : undefined
 }
 
 export function soundsLikeRefusal(text: string, values: string[]): boolean {
@@ -38,7 +39,7 @@ export function objectionsIn({ before, after, submits, failedWrites, values }: A
   const old = before.map(({ text }) => text)
   const isNew = ({ text }: Notice): boolean => !old.includes(text) || old.splice(old.indexOf(text), 1).length === 0
   const fresh = after.filter(isNew)
-  const isError = (notice: Notice): boolean => notice.mark === 'error' || toneOf(notice, values) === 'error'
+  const isError = (notice: Notice): boolean => toneOf(notice, values) === 'error'
   const announced = fresh.filter(
     (notice) => isError(notice) && (notice.place === 'toast' || (notice.place === 'banner' && submits)),
   )
