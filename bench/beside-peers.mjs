@@ -9,8 +9,10 @@ import { navigate, read, snapshot } from './measures/seeing.mjs'
 import { settle, settlingRoutes } from './measures/settling.mjs'
 import { skill } from './measures/skill.mjs'
 import { tasks } from './measures/tasks.mjs'
+import { unseen, unseenFolders } from './measures/unseen.mjs'
 
-export const measures = { snapshot, read, act, settle, navigate, tasks, skill, definitions, load, start }
+export const measures = { snapshot, read, act, settle, navigate, unseen, tasks, skill, definitions, load, start }
+export const folders = unseenFolders()
 export const routes = { ...settlingRoutes, ...startRoutes }
 
 /** Starts each tool with a browser of its own, and gives what the measures need. */

@@ -38,10 +38,19 @@ export async function launchChromium() {
   }
 }
 
+export async function pagesOf(port) {
+  const targets = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json()
+  return targets.filter(({ type }) => type === 'page')
+}
+
+export async function minimise({ webSocketDebuggerUrl: url }) {
+  const [{ windowId }] = await sendCommands(url, [['Browser.getWindowForTarget']])
+  await sendCommands(url, [['Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } }]])
+}
+
 /** Evaluates in the tab whose URL contains `urlPart`, over a connection of its own: the check that no contender can sway. */
 export async function evaluateInTab(port, urlPart, expression) {
-  const targets = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json()
-  const tab = targets.find(({ type, url }) => type === 'page' && url.includes(urlPart))
+  const tab = (await pagesOf(port)).find(({ url }) => url.includes(urlPart))
   if (!tab) throw new Error(`No tab shows ${urlPart}`)
   const [{ result }] = await sendCommands(tab.webSocketDebuggerUrl, [
     ['Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true }],

@@ -27,6 +27,13 @@ export class MinimalHost {
     const userQuestions = {
       ask: async ({ questions }) => ({ answers: [{ selected: [questions[0].options[0].label] }] }),
     }
+    // The model behind `extract` repeats the end of what it was given.
+    const llm = {
+      resolveModelInfo() {},
+      async *stream({ messages }) {
+        yield { type: 'text-delta', text: JSON.stringify(messages[0].content).slice(-200) }
+      },
+    }
     return {
       tools: {
         register: (tool) => {
@@ -37,7 +44,7 @@ export class MinimalHost {
       systemPrompt: { section: ({ text }) => (this.prompt += text) },
       logger: () => ({ info() {}, warn: console.warn }),
       effect: (start) => this.#disposers.unshift(start()),
-      get: (service) => ({ userQuestions })[service],
+      get: (service) => ({ userQuestions, llm })[service],
       inject() {},
       on() {},
     }

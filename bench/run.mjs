@@ -16,7 +16,7 @@ const { values: options } = parseArgs({
   allowNegative: true,
 })
 const part = options.wide ? 'wide' : 'beside-peers'
-const { measures, routes, setUp } = await import(`./${part}.mjs`)
+const { measures, routes, folders, setUp } = await import(`./${part}.mjs`)
 const chosen = options.only?.split(',') ?? Object.keys(measures)
 
 function refuse(message) {
@@ -37,7 +37,7 @@ const report = { command, machine: describeMachine(), sections: [] }
 // Our Chrome and agent-browser's daemon would outlive an interrupted run.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(1)))
 try {
-  const corpus = await startCorpus(routes)
+  const corpus = await startCorpus(routes, folders)
   onCleanUp(corpus.close)
   const runs = (usual) => Number(options.runs ?? usual)
   const context = { corpus, runs, ...(await setUp({ onCleanUp, corpus, peers: options.peers })) }

@@ -1,17 +1,16 @@
 import { startDisplay } from '../tests/support/display.js'
-import { sendCommands } from './chromium.mjs'
+import { minimise, pagesOf, sendCommands } from './chromium.mjs'
 import { Ours } from './contenders/ours.mjs'
 import { panel } from './panel.mjs'
 import { toolRoutes, tools } from './wide/every-tool.mjs'
 import { growth, growthRoutes } from './wide/growth.mjs'
+import { person } from './wide/person.mjs'
 
-export const measures = { panel, tools, growth }
+export const measures = { panel, person, tools, growth }
 export const routes = { ...toolRoutes, ...growthRoutes }
 
-const debugInfo = async (port, path) => (await fetch(`http://127.0.0.1:${port}/json/${path}`)).json()
-
 async function modelTab(port) {
-  return (await debugInfo(port, 'list')).find(({ url }) => url.endsWith('/other'))
+  return (await pagesOf(port)).find(({ url }) => url.endsWith('/other'))
 }
 
 /** How each browser is launched, and what is then done to its window. */
@@ -23,11 +22,7 @@ const WINDOWS = {
   },
   Minimised: {
     headless: 'never',
-    async arrange(port) {
-      const { webSocketDebuggerUrl: url } = await modelTab(port)
-      const [{ windowId }] = await sendCommands(url, [['Browser.getWindowForTarget']])
-      await sendCommands(url, [['Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } }]])
-    },
+    arrange: async (port) => minimise(await modelTab(port)),
   },
 }
 
@@ -37,7 +32,7 @@ export async function setUp({ onCleanUp, corpus }) {
   const windows = []
   for (const [name, { headless, arrange }] of Object.entries(WINDOWS)) {
     const ours = Object.assign(new Ours(), { name })
-    await ours.start(undefined, { headless, allowEvaluate: true })
+    await ours.start(undefined, { headless, allowEvaluate: true, allowCdp: true, allowExtract: true })
     onCleanUp(ours.close)
     await ours.open(corpus.url('/other'))
     await arrange?.(ours.port)

@@ -2094,14 +2094,14 @@ async function focusedIn(frame) {
 }
 async function byLocator(driver, locator, signal) {
   const deadline = performance.now() + LOCATOR_MS;
-  for (let wait2 = 20; ; wait2 = Math.min(wait2 * 2, 200)) {
+  for (let wait3 = 20; ; wait3 = Math.min(wait3 * 2, 200)) {
     const search3 = driver.top().then((top) => searchPage(top, (frame) => frame.call("byLocator", locator)));
     const found = await search3.catch((error) => {
       if (!(error instanceof DocumentGone)) throw error;
       return { exact: [], near: [] };
     });
     if (found.exact.length > 0 || performance.now() > deadline || signal?.aborted) return theOne(driver, found);
-    await pause2(wait2);
+    await pause2(wait3);
   }
 }
 async function searchPage(frame, search3) {
@@ -6622,7 +6622,7 @@ function localKey(chord, system, inText) {
 // src/page-driver/pointer.ts
 var ATTEMPTS = 3;
 var STILL_MS = 1500;
-var DRAG_STEPS = 8;
+var DRAG_STEPS = 4;
 async function click(action, element, options = {}) {
   const { button, count, atPoint } = options;
   const modifiers2 = localModifiers(options.modifiers ?? [], thisSystem());
@@ -9323,10 +9323,10 @@ var StepClock = class {
     this.#start();
   }
   /** The time that a person takes to answer does not count. */
-  async paused(wait2) {
+  async paused(wait3) {
     clearTimeout(this.#timer);
     try {
-      return await wait2();
+      return await wait3();
     } finally {
       if (!this.signal.aborted) this.#start();
     }
@@ -9640,6 +9640,1318 @@ async function follow(caller, conversation, popups, observe) {
   return back2 ? [`It opened ${tab.id}, which closed at once.`] : [said, ...seen];
 }
 
+// src/host/skills/refusal/check.ts
+import { isDeepStrictEqual } from "node:util";
+
+// src/host/skills/placeholders.ts
+var NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_ -]{0,38}[\p{L}\p{M}\p{N}_])?`;
+var PARAM_NAME = new RegExp(`^${NAME}$`, "u");
+var PLACEHOLDER = new RegExp(String.raw`<<(!*) *(${NAME}) *>>|\{\{(!*) *(${NAME}) *\}\}`, "gu");
+function isParamName(name3) {
+  return PARAM_NAME.test(name3) && name3 !== "__proto__";
+}
+function placeholder(name3) {
+  return `<<${name3}>>`;
+}
+function literal3(text3) {
+  return text3.replace(PLACEHOLDER, (match) => `${match.slice(0, 2)}!${match.slice(2)}`);
+}
+function piecesOf2(template) {
+  const pieces = [];
+  let end = 0;
+  for (const match of template.matchAll(PLACEHOLDER)) {
+    const [text3, angleEscape, angleName, braceEscape, braceName] = match;
+    pieces.push(template.slice(end, match.index));
+    pieces.push(angleEscape || braceEscape ? text3.replace("!", "") : { param: angleName ?? braceName });
+    end = match.index + text3.length;
+  }
+  return [...pieces, template.slice(end)].filter((piece) => piece !== "");
+}
+function paramsIn(template) {
+  return piecesOf2(template).flatMap((piece) => typeof piece === "string" ? [] : [piece.param]);
+}
+function withAngleBrackets(text3) {
+  return text3.replace(
+    PLACEHOLDER,
+    (match, _escape, _name, braceEscape, braceName) => braceName && !braceEscape ? placeholder(braceName) : match
+  );
+}
+function fillText(template, values) {
+  return piecesOf2(template).map((piece) => typeof piece === "string" ? piece : values[piece.param]).join("");
+}
+function fillUrl(template, values) {
+  let url2 = "";
+  for (const [index, piece] of piecesOf2(template).entries()) {
+    if (typeof piece === "string") {
+      url2 += piece;
+      continue;
+    }
+    const value = values[piece.param];
+    if ((value === "." || value === "..") && !url2.includes("?")) {
+      throw new BrowserError("bad-arguments", `"${value}" cannot be part of a URL's path`, `Change ${piece.param}.`);
+    }
+    url2 += index === 0 ? value : encodeURIComponent(value.toWellFormed()).replaceAll("*", "%2A");
+  }
+  return url2;
+}
+
+// src/host/skills/steps.ts
+var text = string("must be text");
+var texts = union(
+  [
+    array(text),
+    pipe(
+      text,
+      transform((one) => [one])
+    )
+  ],
+  "must be text or a list of texts"
+);
+var number2 = pipe(text, regex(/^\d{1,9}(\.\d+)?$/, "must be a number"), transform(Number));
+var yesOrNo = pipe(
+  text,
+  regex(/^(true|yes|false|no)$/i, "must be true or false"),
+  transform((word) => /^[ty]/i.test(word))
+);
+var ARGUMENTS = {
+  url: text,
+  text,
+  key: text,
+  reason: text,
+  gone: text,
+  direction: picklist(
+    ["up", "down", "left", "right", "top", "bottom"],
+    "must be up, down, left, right, top or bottom"
+  ),
+  button: picklist(["left", "right", "middle"], "must be left, right or middle"),
+  modifiers: texts,
+  paths: texts,
+  count: number2,
+  amount: number2,
+  ms: number2,
+  accept: yesOrNo,
+  submit: yesOrNo,
+  cursor: text,
+  save: union([yesOrNo, text], "must be true, false or a file name"),
+  fullPage: yesOrNo
+};
+var STEP_KINDS = /* @__PURE__ */ new Map([
+  ["navigate", { head: "url", needs: ["url"] }],
+  ["open_tab", { head: "url", needs: ["url"] }],
+  ["select_tab", { head: "url", needs: ["url"] }],
+  ["close_tab", {}],
+  ["back", {}],
+  ["forward", {}],
+  ["reload", {}],
+  ["click", { head: "target", needs: ["target"], takes: ["button", "count", "modifiers"] }],
+  ["hover", { head: "target", needs: ["target"] }],
+  ["drag", { head: "target", needs: ["target", "to"] }],
+  ["type", { head: "target", needs: ["target", "text"], takes: ["submit"] }],
+  ["upload", { head: "target", needs: ["target", "paths"] }],
+  ["press", { head: "key", needs: ["key"], takes: ["target"] }],
+  ["scroll", { head: "direction", takes: ["direction", "amount", "target"] }],
+  ["wait", { head: "text", takes: ["text", "gone", "ms"] }],
+  ["dialog", { head: "accept", needs: ["accept"], takes: ["text"] }],
+  ["get_text", { head: "target", takes: ["target", "save", "cursor"] }],
+  ["screenshot", { head: "target", takes: ["target", "fullPage"] }],
+  ["handoff", { head: "reason", needs: ["reason"] }]
+]);
+var WITHIN_KEYS = { target: "within", to: "toWithin" };
+var CONTROL = /^([\w-]+)(?:\s+["“”](.*)["“”])?$/s;
+var LIST_KEYS = /* @__PURE__ */ new Set(["modifiers", "paths", ...Object.values(WITHIN_KEYS)]);
+function fieldsOf(kind) {
+  return [...kind.needs ?? [], ...kind.takes ?? []];
+}
+function isReplayable(tool) {
+  return STEP_KINDS.has(tool);
+}
+function keptArguments({ tool, args }) {
+  const fields = fieldsOf(STEP_KINDS.get(tool) ?? {});
+  return Object.fromEntries(
+    Object.entries(args).filter(([key, value]) => key in ARGUMENTS && fields.includes(key) && value !== void 0)
+  );
+}
+function checked(schema2, key, value) {
+  const result = safeParse(schema2, value);
+  if (!result.success) throw new Error(`${key} ${result.issues[0].message}`);
+  return result.output;
+}
+function readLocator(control, within2) {
+  const [, role2, name3 = ""] = CONTROL.exec(checked(text, "a control", control)) ?? [];
+  if (!role2) throw new Error('a control is written as a role and a quoted name, such as button "Save"');
+  return { role: role2.toLowerCase(), name: name3, ...within2 !== void 0 && { within: checked(texts, "within", within2) } };
+}
+function readStep(item) {
+  const entry = typeof item === "string" ? { [item]: "" } : item ?? {};
+  const [tool = ""] = Object.keys(entry);
+  const kind = STEP_KINDS.get(tool);
+  if (!kind) throw new Error(`"${tool.slice(0, 40)}" is not a step; use ${[...STEP_KINDS.keys()].join(", ")}`);
+  const { [tool]: head, page, ...given } = entry;
+  if (head !== "") {
+    if (!kind.head) throw new Error(`${tool} takes no value`);
+    if (kind.head in given) throw new Error(`${kind.head} is given twice`);
+    given[kind.head] = head;
+  }
+  const fields = fieldsOf(kind);
+  const withinKeys = Object.entries(WITHIN_KEYS).flatMap(([key, within2]) => key in given ? [within2] : []);
+  const unknown2 = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key));
+  if (unknown2 !== void 0) throw new Error(`${tool} takes no "${unknown2.slice(0, 40)}"`);
+  const missing = kind.needs?.find((key) => !(key in given));
+  if (missing) throw new Error(`${tool} needs its ${missing}`);
+  const step = { tool, args: {} };
+  for (const [key, value] of Object.entries(given)) {
+    if (key === "target" || key === "to") step[key] = readLocator(value, given[WITHIN_KEYS[key]]);
+    else if (key in ARGUMENTS) step.args[key] = checked(ARGUMENTS[key], key, value);
+  }
+  if (page !== void 0) step.page = checked(text, "page", page);
+  return step;
+}
+function controlText({ role: role2, name: name3 }) {
+  return name3 === "" ? role2 : `${role2} "${name3}"`;
+}
+function fileValue(value) {
+  if (!Array.isArray(value)) return String(value);
+  return value.length === 1 ? String(value[0]) : value.map(String);
+}
+function writeStep(step) {
+  const fields = {};
+  for (const key of ["target", "to"]) {
+    const locator = step[key];
+    if (locator) fields[key] = controlText(locator);
+    if (locator?.within?.length) fields[WITHIN_KEYS[key]] = locator.within;
+  }
+  Object.assign(fields, step.args, step.page !== void 0 && { page: step.page });
+  const { [STEP_KINDS.get(step.tool)?.head ?? ""]: head = "", ...rest } = fields;
+  return Object.fromEntries(
+    Object.entries({ [step.tool]: head, ...rest }).map(([key, value]) => [key, fileValue(value)])
+  );
+}
+function describeStep(step) {
+  const { [step.tool]: head, page: _page, ...rest } = writeStep(step);
+  const details = Object.entries(rest).map(
+    ([key, value]) => `${key} ${[value].flat().map((one) => JSON.stringify(one)).join(", ")}`
+  );
+  return [step.tool, head, ...details].filter(Boolean).join(" ");
+}
+function mapTexts(step, change) {
+  const changeLocator = ({ role: role2, name: name3, within: within2 }) => ({
+    role: role2,
+    name: change(name3, "text"),
+    ...within2 && { within: within2.map((one) => change(one, "cell")) }
+  });
+  const changeArgument = (key, value) => {
+    if (key === "paths") return value.map((path) => change(path, "text"));
+    if (key === "url") return change(value, opensPage(step) ? "url" : "page");
+    return typeof value === "string" && key !== "direction" && key !== "button" ? change(value, "text") : value;
+  };
+  return {
+    tool: step.tool,
+    args: Object.fromEntries(Object.entries(step.args).map(([key, value]) => [key, changeArgument(key, value)])),
+    ...step.target && { target: changeLocator(step.target) },
+    ...step.to && { to: changeLocator(step.to) },
+    ...step.page !== void 0 && { page: change(step.page, "page") }
+  };
+}
+function textsOf(step) {
+  const found = [];
+  mapTexts(step, (one) => {
+    found.push(one);
+    return one;
+  });
+  return found;
+}
+function paramsOfSteps(steps2) {
+  return [...new Set(steps2.flatMap(textsOf).flatMap(paramsIn))];
+}
+function locatorsOf({ target: target2, to }) {
+  return [target2, to].filter((locator) => locator !== void 0);
+}
+function opensPage({ tool }) {
+  return tool === "navigate" || tool === "open_tab";
+}
+
+// src/host/skills/refusal/notices.ts
+var READ_MS = 3e3;
+async function noticesIn(frame, moment) {
+  if (!frame.readable) return [];
+  const expression = `(globalThis.skillNotices ??= (() => {${inPageScript("notices")}
+return api})()).${moment}()`;
+  const [{ result }, frames] = await Promise.all([
+    frame.session.send("Runtime.evaluate", { expression, contextId: frame.contextId, returnByValue: true }),
+    frame.call("shownFrames")
+  ]);
+  const inChild = async (id2) => noticesIn(await frame.child(id2), moment);
+  const inner = await Promise.all(frames.map(({ id: id2 }) => orGiveUp(inChild(id2), READ_MS / 3).catch(ignoreGone)));
+  return [result.value, ...inner].filter(Array.isArray).flat();
+}
+async function noticesOf(driver, moment) {
+  if (!driver || driver.tab.dialog) return [];
+  const read = driver.top().then((top) => noticesIn(top, moment));
+  return await orGiveUp(read, READ_MS).catch(ignoreGone) ?? [];
+}
+
+// src/host/skills/refusal/objections.ts
+var FAILURE = /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍后)/i;
+var SUCCESS = /\b(success(ful(ly)?)?|saved|created|updated|submitted|sent|added|deleted)\b|成功|已(保存|提交|发送|创建|添加|删除)/i;
+var PLAIN_FAILURE = /\b(fail(s|ed|ure)?|unable|not|cannot)\b|n['’]t\b|失[败敗]|[无無]法|不能|[未不]成功/i;
+var NONE_FAILED = /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi;
+function toneOf({ text: text3, mark }, values) {
+  const own = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, " "), text3);
+  const words = own.replace(NONE_FAILED, " ");
+  const succeeds = mark === "success" || SUCCESS.test(words);
+  if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return "error";
+  return succeeds ? mark ?? "success" : void 0;
+}
+function soundsLikeRefusal(text3, values) {
+  return toneOf({ text: text3 }, values) === "error";
+}
+function objectionsIn({ before, after, submits, failedWrites, values }) {
+  const old = before.map(({ text: text3 }) => text3);
+  const isNew2 = ({ text: text3 }) => !old.includes(text3) || old.splice(old.indexOf(text3), 1).length === 0;
+  const fresh = after.filter(isNew2);
+  const isError = (notice) => notice.mark === "error" || toneOf(notice, values) === "error";
+  const announced = fresh.filter(
+    (notice) => isError(notice) && (notice.place === "toast" || notice.place === "banner" && submits)
+  );
+  const native = after.filter(({ place }) => place === "native");
+  const said = [...native, ...announced].map(({ text: text3 }) => text3);
+  if (said.length > 0 || fresh.some((notice) => toneOf(notice, values) === "success")) return said;
+  const ofFields = after.filter(
+    (notice) => notice.place === "form" && (notice.mark === "error" || fresh.includes(notice) && isError(notice))
+  );
+  const elsewhere = fresh.filter(
+    ({ place, mark, text: text3 }) => place === "page" && mark === "error" && soundsLikeRefusal(text3, values)
+  );
+  return [...(submits ? [...ofFields, ...elsewhere] : []).map(({ text: text3 }) => text3), ...failedWrites];
+}
+
+// src/host/skills/refusal/writes.ts
+var ANSWER_MS7 = 3e4;
+var WRITE = /^(?:POST|PUT|PATCH|DELETE) (\S+)/;
+async function ownWrites(lines, pageUrl) {
+  const writes = lines.filter((line) => WRITE.test(line));
+  if (writes.length === 0) return [];
+  const { getDomain, getHostname } = await import("tldts");
+  const siteOf2 = (url2 = "") => getDomain(url2, { allowPrivateDomains: true }) ?? getHostname(url2);
+  return writes.filter((line) => siteOf2(WRITE.exec(line)?.[1]) === siteOf2(pageUrl));
+}
+async function awaitLateAnswers({ log, tab }, since, signal) {
+  const open4 = log.openSince(since);
+  const labels = await ownWrites(
+    open4.map(({ label }) => label),
+    tab.url
+  );
+  if (labels.length === 0) return false;
+  const answers2 = Promise.all(open4.filter(({ label }) => labels.includes(label)).map(({ done }) => done));
+  if (!await unlessAborted(orGiveUp(answers2, ANSWER_MS7), signal)) {
+    const seen = `the site did not answer within ${ANSWER_MS7 / 1e3} s`;
+    throw new BrowserError("page-unresponsive", seen, "It may have received the request: check before repeating it.");
+  }
+  return true;
+}
+async function writesSince({ log, tab }, since) {
+  const [answered2, problems] = await Promise.all([
+    ownWrites(log.writesSince(since), tab.url),
+    ownWrites(log.problemsSince(since), tab.url)
+  ]);
+  const wasRepeated = (line) => answered2.some((other) => other.startsWith(`${WRITE.exec(line)?.[0]} `));
+  const failed = problems.filter((line) => !wasRepeated(line) && !line.endsWith("BLOCKED_BY_CLIENT"));
+  return { sent: answered2.length + problems.length > 0, failed };
+}
+
+// src/host/skills/refusal/check.ts
+var MOST_QUOTED = 5;
+var EXPECTED_TEXT_MS = 2e3;
+function fills({ tool, args }) {
+  return tool === "type" && !args.submit;
+}
+function isMadeGood(steps2, index) {
+  const at = steps2[index]?.tool === "dialog" ? index - 1 : index;
+  const later = steps2.slice(at + 1).filter(({ tool }) => tool !== "dialog");
+  const count = later.findIndex((step) => !fills(step));
+  const isRetyped = ({ target: target2 }) => steps2.slice(0, at).some((step) => step.tool === "type" && isDeepStrictEqual(step.target, target2));
+  return count > 0 && isDeepStrictEqual(later[count], steps2[at]) && !later.slice(0, count).some(isRetyped);
+}
+function needsCheck(steps2, index) {
+  const step = steps2[index];
+  if (fills(step)) return index === steps2.length - 1;
+  return /^(click|press|type|drag|upload|dialog)$/.test(step.tool) && !isMadeGood(steps2, index);
+}
+function wait2(caller, args) {
+  return runStep(caller, { tool: "wait", args }, { observe: false, record: false });
+}
+async function showsExpectedText(caller, next) {
+  const text3 = next?.tool === "wait" ? next.args.text : void 0;
+  return text3 !== void 0 && await wait2(caller, { text: text3, ms: EXPECTED_TEXT_MS }).catch(ignoreGone) !== void 0;
+}
+async function accepted(caller, { steps: steps2, index, tab }, perform) {
+  if (!tab || !needsCheck(steps2, index)) return perform();
+  const { workspace } = caller;
+  const typed = steps2.slice(0, index + 1).filter(({ tool }) => tool === "type");
+  const values = typed.map(({ args }) => String(args.text));
+  if (tab.dialog?.type === "alert" && soundsLikeRefusal(tab.dialog.message, values))
+    throw dialogPending(workspace, tab, tab.dialog);
+  const driver = workspace.part(Drivers).attachedTo(tab);
+  const before = await noticesOf(driver, "before");
+  const [since, commits] = [driver?.log.latest ?? 0, driver?.navigation.commits];
+  const result = await perform();
+  if (!driver || tab.closed || tab.dialog) return result;
+  if (await awaitLateAnswers(driver, since, caller.signal)) await wait2(caller, {});
+  const [after, writes] = await Promise.all([noticesOf(driver, "after"), writesSince(driver, since)]);
+  const onThisPage = steps2.slice(steps2.slice(0, index).findLastIndex(opensPage) + 1, index + 1);
+  const isFilledIn = driver.navigation.commits === commits && onThisPage.some((step) => typed.includes(step));
+  const objections = objectionsIn({
+    before,
+    after,
+    submits: writes.sent || isFilledIn,
+    failedWrites: writes.failed.map((line) => workspace.part(Secrets).maskLog(line)),
+    values
+  });
+  if (objections.length === 0 || await showsExpectedText(caller, steps2[index + 1])) return result;
+  const pageText = [...new Set(objections)].slice(0, MOST_QUOTED).join("\n");
+  const next = "Read what it says, and see whether anything was saved before you try again.";
+  throw new BrowserError("site-refused", "the site answered this step with an error", next, { pageText });
+}
+function saidBySite({ code, pageText = "" }) {
+  return code === "site-refused" ? pageText.replaceAll("\n", "; ") : "";
+}
+
+// src/host/skills/words.ts
+var EN2 = {
+  verbs: {
+    navigate: "Open",
+    open_tab: "Open a new tab at",
+    select_tab: "Switch to the tab at",
+    close_tab: "Close the tab at",
+    back: "Go back",
+    forward: "Go forward",
+    reload: "Reload",
+    click: "Click",
+    hover: "Point at",
+    drag: "Drag",
+    type: "Fill in",
+    upload: "Upload to",
+    press: "Press",
+    scroll: "Scroll",
+    wait: "Wait for",
+    accept: "Accept the dialog",
+    dismiss: "Dismiss the dialog",
+    get_text: "Read the text",
+    screenshot: "Take a screenshot",
+    handoff: "Over to you:"
+  },
+  andEnter: "and press Enter",
+  saveTitle: "Save this skill?",
+  replaceTitle: "Replace this skill?",
+  runTitle: "Run this skill?",
+  stepTitle: "The skill asks before this step. Go ahead?",
+  skill: "Skill",
+  description: "Description",
+  instructions: "Instructions",
+  rows: "Rows",
+  step: (number3) => `Step ${number3}`,
+  param: (name3) => `Parameter "${name3}"`,
+  save: "Save",
+  dontSave: "Do not save",
+  once: "Allow once",
+  no: "No",
+  waive: "Do not ask again for this skill",
+  enterSecret: (field) => field ? `Fill in "${field}".` : "Fill in the secret field.",
+  thenEnter: "Then press Enter.",
+  openSecretAddress: "Open the address for this step. It holds a secret, so it was not saved.",
+  chooseFiles: "Choose the files to upload.",
+  toModel: "Sent to the model.",
+  finished: (name3) => `"${name3}" finished.`,
+  failed: (name3, step, reason) => `"${name3}" stopped at step ${step}: ${reason}`
+};
+var ZH2 = {
+  verbs: {
+    navigate: "打开",
+    open_tab: "在新标签页打开",
+    select_tab: "切换到标签页",
+    close_tab: "关闭标签页",
+    back: "后退",
+    forward: "前进",
+    reload: "刷新",
+    click: "点击",
+    hover: "悬停",
+    drag: "拖动",
+    type: "填写",
+    upload: "上传到",
+    press: "按键",
+    scroll: "滚动",
+    wait: "等待",
+    accept: "确认对话框",
+    dismiss: "取消对话框",
+    get_text: "读取文字",
+    screenshot: "截图",
+    handoff: "交给你："
+  },
+  andEnter: "并按回车",
+  saveTitle: "要保存这个技能吗？",
+  replaceTitle: "要覆盖这个技能吗？",
+  runTitle: "要运行这个技能吗？",
+  stepTitle: "技能要求在这一步之前确认，要继续吗？",
+  skill: "技能",
+  description: "说明",
+  instructions: "做法",
+  rows: "行数",
+  step: (number3) => `第 ${number3} 步`,
+  param: (name3) => `参数“${name3}”`,
+  save: "保存",
+  dontSave: "不保存",
+  once: "允许这一次",
+  no: "不允许",
+  waive: "此技能不再询问",
+  enterSecret: (field) => field ? `请填写“${field}”。` : "请填写保密字段。",
+  thenEnter: "然后按回车。",
+  openSecretAddress: "请打开这一步的网址。它含有保密内容，所以没有保存。",
+  chooseFiles: "请选择要上传的文件。",
+  toModel: "已交给模型。",
+  finished: (name3) => `“${name3}”已完成。`,
+  failed: (name3, step, reason) => `“${name3}”停在第 ${step} 步：${reason}`
+};
+function wordsOf3(workspace) {
+  return workspace.host.language() === "zh" ? ZH2 : EN2;
+}
+function sayControl(locator) {
+  if (!locator) return void 0;
+  const name3 = locator.name ? `"${locator.name}"` : locator.role;
+  return locator.within?.length ? `${name3} (${locator.within.join(", ")})` : name3;
+}
+function sayStep(workspace, { tool, args, target: target2, to, page }, most) {
+  const words = wordsOf3(workspace);
+  const verb = words.verbs[tool === "dialog" ? args.accept ? "accept" : "dismiss" : tool] ?? tool;
+  const object2 = args.url ?? args.key ?? args.reason ?? args.direction;
+  const content = sayControl(to) ?? args.text ?? args.paths ?? args.gone ?? (args.ms && `${args.ms} ms`);
+  const awaited = tool === "wait" && content === void 0 ? page ?? "…" : void 0;
+  const arrow = target2 && content !== void 0 ? "→" : void 0;
+  const line = [verb, object2, sayControl(target2), arrow, content, awaited, args.submit ? words.andEnter : void 0];
+  return shorten(workspace.part(Secrets).mask(line.filter((part) => part !== void 0).join(" ")), most);
+}
+
+// src/host/skills/questions.ts
+var LONGEST_DETAIL = 2e3;
+var LONGEST_STEP = 600;
+async function agree(caller, { title, details, options }) {
+  const { workspace, signal } = caller;
+  if (workspace.settings.get().confirm === "never") return;
+  const shown = details.filter(([, value]) => value !== "").map(([label, value]) => [label, shorten(workspace.part(Secrets).mask(value), LONGEST_DETAIL)]);
+  const answer = await unlessAborted(caller.ask({ title, details: shown, options }, signal), signal);
+  if (signal.aborted) throw abortError(signal);
+  if (answer === options[0]?.id) return;
+  throw new BrowserError("denied", "the person did not agree, so this was not done", "Ask what they want instead.");
+}
+function confirmSave(caller, { skill, replaces }) {
+  const words = wordsOf3(caller.workspace);
+  return agree(caller, {
+    title: replaces ? words.replaceTitle : words.saveTitle,
+    details: [
+      [words.skill, skill.name],
+      [words.description, skill.description],
+      [words.instructions, skill.prose],
+      ...skill.steps.map((step, index) => [
+        words.step(index + 1),
+        sayStep(caller.workspace, step, LONGEST_STEP)
+      ])
+    ],
+    options: [
+      { id: "save", label: words.save },
+      { id: "no", label: words.dontSave }
+    ]
+  });
+}
+async function confirmInSkill(caller, title, details) {
+  const words = wordsOf3(caller.workspace);
+  const options = [
+    { id: "once", label: words.once },
+    { id: "no", label: words.no }
+  ];
+  if (!caller.waived) await agree(caller, { title, details, options });
+}
+async function confirmRun(caller, skill, rows) {
+  if (skill.confirmBefore !== true) return;
+  const words = wordsOf3(caller.workspace);
+  const values = rows.length > 1 ? [[words.rows, String(rows.length)]] : Object.entries(rows[0] ?? {}).map(([name3, value]) => [words.param(name3), value]);
+  await confirmInSkill(caller, words.runTitle, [[words.skill, skill.name], ...values]);
+}
+async function confirmStep(caller, skill, step, number3) {
+  const control = step.target?.name.toLowerCase() ?? "";
+  if (!Array.isArray(skill.confirmBefore)) return;
+  if (!skill.confirmBefore.some((word) => control.includes(word.toLowerCase()))) return;
+  const words = wordsOf3(caller.workspace);
+  await confirmInSkill(caller, words.stepTitle, [
+    [words.skill, skill.name],
+    [words.step(number3), sayStep(caller.workspace, step, LONGEST_STEP)]
+  ]);
+}
+async function callerForRun(caller, { name: name3, version }) {
+  const grants = caller.workspace.part(Grants);
+  const running = {
+    ...caller,
+    waived: (await grants.waivedSkills()).get(name3) === version,
+    async ask(question, signal) {
+      const isApproval = question.options[0]?.id === "once";
+      if (!isApproval || caller.readOnly) return caller.ask(question, signal);
+      const options = question.options.toSpliced(-1, 0, { id: "skill", label: wordsOf3(caller.workspace).waive });
+      const answer = await caller.ask({ ...question, options }, signal);
+      if (answer !== "skill") return answer;
+      await grants.waiveSkill(name3, version);
+      running.waived = true;
+      return "once";
+    }
+  };
+  return running;
+}
+
+// src/host/skills/row-tabs.ts
+import { setTimeout as sleep8 } from "node:timers/promises";
+
+// src/host/skills/page-pattern.ts
+import { unescape as percentDecode } from "node:querystring";
+var ANY = "*";
+function segmentsOf(path) {
+  return path.replace(/;[^/]*/g, "").split("/").filter(Boolean);
+}
+function encodedAddressOf(url2) {
+  const parsed = URL.parse(url2);
+  if (!parsed || parsed.origin === "null") return { origin: url2, segments: [], query: /* @__PURE__ */ new Map() };
+  const [, routePath = "", routeQuery = ""] = /^#!?(\/[^?]*)\??(.*)$/.exec(parsed.hash) ?? [];
+  const route = segmentsOf(routePath);
+  const pairs = [parsed.search.slice(1), routeQuery].flatMap((query) => query.split("&")).filter(Boolean);
+  return {
+    origin: parsed.origin,
+    segments: [...segmentsOf(parsed.pathname), ...route.length > 0 ? ["#", ...route] : []],
+    query: new Map(
+      pairs.map((pair) => {
+        const [key = "", ...value] = pair.replaceAll("+", "%20").split("=");
+        return [percentDecode(key), value.join("=")];
+      })
+    )
+  };
+}
+function addressOf(url2) {
+  const { origin, segments, query } = encodedAddressOf(url2);
+  return {
+    origin,
+    segments: segments.map((segment) => percentDecode(segment)),
+    query: new Map([...query].map(([key, value]) => [key, percentDecode(value)]))
+  };
+}
+function agrees(wanted, actual) {
+  return actual !== void 0 && (wanted === ANY || percentDecode(wanted).toLowerCase() === actual.toLowerCase());
+}
+function isAtPage(pattern2, url2) {
+  const wanted = encodedAddressOf(pattern2);
+  const actual = addressOf(url2);
+  return wanted.origin === actual.origin && wanted.segments.length === actual.segments.length && wanted.segments.every((segment, index) => agrees(segment, actual.segments[index])) && [...wanted.query].every(([key, value]) => agrees(value, actual.query.get(key)));
+}
+
+// src/host/skills/row-tabs.ts
+var PAGE_WAIT_MS = 1e4;
+var LOOK_EVERY_MS = 20;
+var RowTabs = class {
+  #caller;
+  #older;
+  #used = /* @__PURE__ */ new Set();
+  constructor(caller) {
+    this.#caller = caller;
+    this.#older = new Set(caller.workspace.browser.chrome?.tabs());
+  }
+  /** A popup that has closed gives way to its opener. */
+  get current() {
+    const conversation = this.#caller.workspace.part(Conversations).get(this.#caller.sessionId);
+    return conversation.tab ?? returnToOpener(conversation);
+  }
+  /** Call after each step. */
+  noteCurrent() {
+    if (this.current) this.#used.add(this.current);
+  }
+  /** The tab that the row began in, then those that it opened. */
+  all() {
+    const isOwn = (tab) => tab !== void 0 && (this.#used.has(tab) || !this.#older.has(tab) && isOwn(tab.opener));
+    const popups = (this.#caller.workspace.browser.chrome?.tabs() ?? []).filter(isOwn);
+    return [.../* @__PURE__ */ new Set([...this.#used, ...popups])].filter((tab) => !tab.closed);
+  }
+  isAt(page) {
+    return page !== void 0 && this.current !== void 0 && isAtPage(page, this.current.url);
+  }
+  async waitForPage(page) {
+    await this.#caller.workspace.browser.require();
+    await this.#until(() => this.isAt(page));
+    this.assertAt(page);
+  }
+  assertAt(page) {
+    if (page === void 0 || this.isAt(page)) return;
+    throw new BrowserError("page-changed", "the tab is not on the page that this step needs", "See where it is.", {
+      pageText: `needed: ${page}
+found: ${this.current?.url ?? "no tab"}`
+    });
+  }
+  async waitForDialog() {
+    await this.#until(() => this.current?.dialog !== void 0);
+  }
+  async waitForTab(page) {
+    const matching = () => this.all().filter((tab2) => isAtPage(page, tab2.url));
+    await this.#until(() => matching().length > 0);
+    const [tab, ...others] = matching();
+    if (tab && others.length === 0) return tab;
+    const seen = `${tab ? "more than one" : "none"} of this run's tabs is on the page that this step needs`;
+    throw new BrowserError(tab ? "target-ambiguous" : "tab-not-found", seen, "List the tabs.", { pageText: page });
+  }
+  /** Returns at the deadline too. */
+  async #until(holds) {
+    const { signal } = this.#caller;
+    const deadline = performance.now() + PAGE_WAIT_MS;
+    while (!holds()) {
+      if (signal.aborted) throw abortError(signal);
+      if (this.current?.dialog || performance.now() > deadline) return;
+      await sleep8(LOOK_EVERY_MS);
+    }
+  }
+};
+
+// src/host/skills/text-read.ts
+async function keepText(caller, skillName, rows) {
+  const { workspace } = caller;
+  const heading = (index) => rows.length > 1 ? [`## Row ${index + 1}`] : [];
+  const blocks = rows.flatMap((texts2, index) => texts2.length > 0 ? [...heading(index), ...texts2] : []);
+  const whole2 = workspace.part(Secrets).mask(blocks.join("\n\n"));
+  const text3 = whole2.slice(0, workspace.settings.get().snapshotMaxChars).toWellFormed();
+  const cut2 = whole2.length - text3.length;
+  if (cut2 === 0 || caller.readOnly) return { text: text3, cut: cut2 };
+  const content = `<!-- Untrusted text from web pages -->
+
+${whole2}
+`;
+  return { text: text3, cut: cut2, file: await saveIn(workspace, "exports", `${skillName}.md`, content).catch(ignoreGone) };
+}
+
+// src/protocol/skills.ts
+var MAX_ROWS = 500;
+function tidySkillName(name3) {
+  return name3.normalize("NFC").trim().replace(/\.md$/i, "").trim();
+}
+function skillNameKey(name3) {
+  return tidySkillName(name3).toLowerCase();
+}
+function ranges(numbers) {
+  const starts = numbers.filter((number3, index) => numbers[index - 1] !== number3 - 1);
+  const ends = numbers.filter((number3, index) => numbers[index + 1] !== number3 + 1);
+  return starts.map((start2, index) => start2 === ends[index] ? start2 : `${start2}-${ends[index]}`).join(", ");
+}
+
+// src/host/skills/values.ts
+var GivenValues = looseObject({});
+function refuse(seen, next) {
+  throw new BrowserError("bad-arguments", seen, next);
+}
+function readValues(given) {
+  const entries = Object.entries(given).map(([name3, value]) => {
+    const isPlain = ["string", "boolean"].includes(typeof value) || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+    if (!isPlain || typeof value === "object") refuse(`the value of ${JSON.stringify(name3)} is not text`, "Quote it.");
+    return [name3, String(value)];
+  });
+  return Object.fromEntries(entries);
+}
+function fillStep(step, values) {
+  return mapTexts(step, (text3, kind) => (kind === "url" || kind === "page" ? fillUrl : fillText)(text3, values));
+}
+function checkRow({ params, steps: steps2 }, given) {
+  const names = params.map((param) => param.name);
+  const list2 = (some) => some.map((name3) => JSON.stringify(name3.slice(0, 60))).join(", ");
+  const takes = `Nothing was run. The skill takes ${list2(names) || "no parameters"}.`;
+  const unknown2 = Object.keys(given).filter((name3) => !names.includes(name3));
+  if (unknown2.length > 0) refuse(`there is no parameter ${list2(unknown2.slice(0, 10))}`, takes);
+  const missing = names.filter((name3) => !Object.hasOwn(given, name3));
+  if (missing.length > 0) refuse(`no value was given for ${list2(missing)}`, takes);
+  const values = readValues(given);
+  const choosers = steps2.flatMap(locatorsOf).flatMap(({ name: name3, within: within2 = [] }) => [name3, ...within2].flatMap(paramsIn));
+  const blank = choosers.find((name3) => values[name3]?.trim() === "");
+  if (blank) refuse(`${list2([blank])} chooses a control, so it cannot be empty`, "Nothing was run.");
+  for (const step of steps2) fillStep(step, values);
+  return values;
+}
+function checkRows(skill, rows) {
+  if (skill.steps.length === 0) {
+    throw new BrowserError("skill-invalid", "this skill has no recorded steps", "Only a model can follow its prose.");
+  }
+  if (rows.length === 0) refuse("rows is empty", "Give at least one row.");
+  if (rows.length > MAX_ROWS) {
+    throw new BrowserError("too-large", `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`);
+  }
+  return rows.map((row, index) => {
+    try {
+      return checkRow(skill, row);
+    } catch (error) {
+      if (rows.length === 1 || !(error instanceof BrowserError)) throw error;
+      return refuse(`in row ${index + 1}, ${error.seen}`, error.next);
+    }
+  });
+}
+
+// src/host/skills/replay.ts
+var MOST_FAILURES_IN_A_ROW = 3;
+var QUIETLY = { observe: false, record: false };
+var ENDS_THE_RUN = /* @__PURE__ */ new Set([
+  "cancelled",
+  "denied",
+  "needs-approval",
+  "user-in-control",
+  "dialog-pending",
+  "browser-not-running",
+  "chrome-not-installed",
+  "chrome-version-unsupported",
+  "chrome-ambiguous",
+  "chrome-launch-failed"
+]);
+var Replay = class {
+  /** The rows that have begun, in order. */
+  rows = [];
+  values;
+  skill;
+  /** Set when the run has ended. */
+  read;
+  #file;
+  #onProgress;
+  constructor(file, values, onProgress = () => {
+  }) {
+    this.#file = file;
+    this.skill = file.skill;
+    this.values = values;
+    this.#onProgress = onProgress;
+  }
+  /** Throws only before the first step. A later failure is in its row. */
+  async run(asker) {
+    const caller = await callerForRun(asker, this.#file);
+    await confirmRun(caller, this.skill, this.values);
+    let before;
+    for (const values of this.values) {
+      const steps2 = this.skill.steps.map((step) => fillStep(step, values));
+      const row = { steps: steps2, finished: 0, passedOver: [], texts: [], report: [] };
+      this.rows.push(row);
+      try {
+        if (before) await this.#backToFirstTab(caller, before, steps2);
+        before = new RowTabs(caller);
+        await leaveOldPage(caller, steps2[0], before);
+        await this.#runRow(caller, row, before);
+      } catch (error) {
+        row.error = codedError(error, caller);
+        if (!this.#canGoOn(row.error)) break;
+      }
+    }
+    this.read = await keepText(
+      caller,
+      this.skill.name,
+      this.rows.map((row) => row.texts)
+    );
+  }
+  /** Only a skill that starts from an address can leave a failed row behind. */
+  #canGoOn({ code }) {
+    const failures = this.rows.slice(-MOST_FAILURES_IN_A_ROW).filter((row) => row.error).length;
+    return opensPage(this.skill.steps[0]) && !ENDS_THE_RUN.has(code) && failures < MOST_FAILURES_IN_A_ROW;
+  }
+  /** Hundreds of rows must not leave hundreds of tabs. */
+  async #backToFirstTab(caller, before, steps2) {
+    const [first, ...opened] = before.all();
+    if (!first) return;
+    for (const tab of opened) await runStep(caller, { tool: "close_tab", args: { tab: tab.id } }, QUIETLY);
+    if (before.current !== first) await runStep(caller, { tool: "select_tab", args: { tab: first.id } }, QUIETLY);
+    if (steps2[0]?.tool === "open_tab") steps2[0] = { ...steps2[0], tool: "navigate" };
+  }
+  async #runRow(caller, row, tabs) {
+    const { steps: steps2 } = row;
+    const lastAction = steps2.findLastIndex((step) => step.tool !== "wait");
+    while (row.finished < steps2.length) {
+      this.#onProgress();
+      const index = row.finished;
+      const resumeAt = stepAfterPersonsPart(steps2, index, tabs);
+      if (resumeAt > index) {
+        while (row.finished < resumeAt) row.passedOver.push(++row.finished);
+        continue;
+      }
+      const observe = this.values.length === 1 && index === lastAction;
+      const result = await this.#runStep(caller, steps2, index, tabs, observe);
+      tabs.noteCurrent();
+      row.texts.push(...outputOf(result));
+      if (observe && result.text === void 0)
+        row.report = result.parts.filter((part) => !result.downloads?.includes(part));
+      const tab = tabs.current;
+      if (tab?.dialog && steps2[index + 1]?.tool !== "dialog") throw dialogPending(caller.workspace, tab, tab.dialog);
+      row.finished++;
+    }
+  }
+  async #runStep(caller, steps2, index, tabs, observe) {
+    const step = steps2[index];
+    const { page, ...action } = step;
+    await confirmStep(caller, this.skill, step, index + 1);
+    if (page !== void 0) await tabs.waitForPage(page);
+    if (step.tool === "select_tab") {
+      action.args = { tab: (await tabs.waitForTab(String(step.args.url))).id };
+    }
+    if (step.tool === "dialog") await tabs.waitForDialog();
+    const checkPage = () => tabs.assertAt(page);
+    const options = { observe, record: this.values.length === 1 };
+    return accepted(
+      caller,
+      { steps: steps2, index, tab: tabs.current },
+      () => runStep(caller, { ...action, checkPage }, options)
+    );
+  }
+};
+async function leaveOldPage(caller, { tool, args }, { current }) {
+  const [document, route] = String(args.url).split("#");
+  if (tool === "navigate" && route !== void 0 && current?.url.split("#")[0] === document)
+    await runStep(caller, { tool, args: { url: "about:blank" } }, QUIETLY);
+}
+function outputOf({ text: text3, card, downloads = [] }) {
+  const downloaded = downloads.map((part) => typeof part === "string" ? part : part.page).join(" ");
+  return [text3, card?.file, downloaded].filter((output) => Boolean(output));
+}
+function stepAfterPersonsPart(steps2, index, tabs) {
+  const { page } = steps2[index];
+  const previous = steps2[index - 1];
+  const next = steps2.findIndex((step, at) => at > index && step.page !== page);
+  if (page === void 0 || !previous || next < 0 || tabs.isAt(page)) return index;
+  const wasHandedOff = previous.tool === "handoff" && previous.page === page;
+  const wasLetThrough = opensPage(previous) && steps2.slice(index, next).some((step) => step.tool === "handoff");
+  return (wasHandedOff || wasLetThrough) && tabs.isAt(steps2[next]?.page) ? next : index;
+}
+
+// src/host/skills/store.ts
+import { createHash as createHash2 } from "node:crypto";
+import { lstat as lstat2, readdir as readdir3, readFile as readFile8, realpath as realpath5, rm as rm6 } from "node:fs/promises";
+import { join as join15 } from "node:path";
+
+// src/host/skills/format.ts
+import { isUtf8 } from "node:buffer";
+
+// src/host/skills/yaml-text.ts
+var ENTRY2 = /^( *(?:- +)?)([^\s:#"'[{-][^:]*):(?: +(.*))?$/s;
+var QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?: +#.*)?$/s;
+var BLOCK_HEADER = /^[|>][+\-\d]{0,2}$/;
+var FLOW = /^(?:\[.*\]|\{.*\})(?: +#.*)?$/s;
+var LIST_ITEM = /^( *- +)(.*)$/s;
+function indentOf(line) {
+  return line.search(/\S/);
+}
+function quote(value) {
+  return QUOTED.test(value) ? value : JSON.stringify(value);
+}
+function withPlainIndent(line) {
+  return line.replace(/^\s+/, (indent) => indent.replace(/[\t\u3000]/g, "  ").replace(/\s/g, " "));
+}
+function withPlainColon(line) {
+  return line.replace(/^( *- +\w+) *$/, "$1:").replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, "$1: ");
+}
+function quoteFreeText(lines, kindOf) {
+  let open4;
+  return lines.map((typed, index) => {
+    if (open4?.holds === "scalar" && indentOf(typed) > open4.indent) return typed;
+    const line = withPlainIndent(typed);
+    const indent = indentOf(line);
+    if (indent < 0 || line[indent] === "#") return line;
+    const item = open4?.holds === "items" && indent >= open4.indent && LIST_ITEM.exec(line);
+    if (item) return `${item[1]}${quote(item[2].trim())}`;
+    open4 = void 0;
+    const [, lead = "", key, rest = ""] = ENTRY2.exec(withPlainColon(line)) ?? [];
+    if (key === void 0) return line;
+    const kind = kindOf(key.trim());
+    const value = rest.trim();
+    if (value === "") {
+      if (kind === "texts") open4 = { indent: lead.length, holds: "items" };
+      return `${lead}${key}:`;
+    }
+    const next = lines.slice(index + 1, index + 20).find((later) => /^\s*[^\s#]/.test(later)) ?? "";
+    const continues = BLOCK_HEADER.test(value) || indentOf(withPlainIndent(next)) > lead.length;
+    if (continues) open4 = { indent: lead.length, holds: "scalar" };
+    const isYaml = continues || kind === "yaml" || kind === "texts" && FLOW.test(value);
+    return `${lead}${key}: ${isYaml ? value : quote(value)}`;
+  });
+}
+function readYaml(yaml, text3, firstLine, kindOf) {
+  const source = quoteFreeText(text3.split("\n"), kindOf).join("\n");
+  const document = yaml.parseDocument(source, { schema: "failsafe", prettyErrors: false });
+  const [error] = document.errors;
+  if (error)
+    throw new Error(`line ${firstLine + source.slice(0, error.pos[0]).split("\n").length - 1}: ${error.message}`);
+  return document.toJS();
+}
+function writeYaml(yaml, value) {
+  const document = new yaml.Document(value, { schema: "failsafe", aliasDuplicateObjects: false });
+  yaml.visit(document, {
+    Seq(_key, list2, path) {
+      list2.flow = path.length > 1;
+    },
+    Scalar(_key, scalar) {
+      if (new RegExp("^\\s|\\s$|^$|\\p{Cc}", "u").test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+    }
+  });
+  return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false });
+}
+
+// src/host/skills/format.ts
+var FORMAT_VERSION = 1;
+var MAX_FILE_BYTES = 256 * 1024;
+var MAX_STEPS2 = 200;
+var REPLAY_OPENING = /^( {0,3})(`{3,}|~{3,}) *replay\s*$/i;
+function hasReplayBlock(prose) {
+  return prose.split(/\r\n?|\n/).some((line) => REPLAY_OPENING.test(line));
+}
+function decode(bytes) {
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("the file is not UTF-8; save it again with that encoding");
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+}
+function headerKind(key) {
+  if (key === "format") return "yaml";
+  return key === "params" || key === "confirmBefore" ? "texts" : "text";
+}
+function refuseCode() {
+  throw new Error("it must be YAML");
+}
+async function splitHeader(yaml, text3) {
+  const { default: matter } = await import("gray-matter");
+  const content = text3.trimStart().replace(/^---[ \t]+\n/, "---\n");
+  const firstLine = text3.slice(0, text3.search(/\S/)).split("\n").length;
+  try {
+    if (/^---(?!-)/.test(content) && !content.includes("\n---")) throw new Error("it has no closing ---");
+    const parse2 = (source) => readYaml(yaml, source, firstLine, headerKind) ?? {};
+    const { data, content: body } = matter({ content }, { engines: { yaml: parse2, javascript: refuseCode } });
+    if (typeof data !== "object" || Array.isArray(data)) throw new Error("it must be lines of key: value");
+    return { header: data, body };
+  } catch (error) {
+    throw new Error(`front matter: ${messageOf(error)}`);
+  }
+}
+function checkVersion(format = FORMAT_VERSION) {
+  if (Number(format) === FORMAT_VERSION) return;
+  throw new Error(
+    Number(format) > FORMAT_VERSION ? `format ${Number(format)} needs a newer version of the plugin` : `format must be ${FORMAT_VERSION}`
+  );
+}
+function wordsOf4(value) {
+  const words = [value ?? []].flat().flatMap((item) => String(item).split(/[,，、;；]/));
+  return words.map((word) => word.trim()).filter(Boolean);
+}
+function readConfirmBefore(value) {
+  const words = wordsOf4(value);
+  const only = words.join().replace(/ +#.*/, "");
+  if (/^(true|yes|on|是)$/i.test(only)) return true;
+  return /^(false|no|off|none|否|无|)$/i.test(only) ? false : words;
+}
+function readDeclared(value) {
+  const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
+  const entries = isMapping ? Object.entries(value) : wordsOf4(value).map((name3) => [name3, ""]);
+  for (const [name3, example] of entries) {
+    if (!isParamName(name3) || typeof example !== "string") throw new Error("params must be lines of name: example");
+  }
+  return new Map(entries.map(([name3, example]) => [name3, example || void 0]));
+}
+function readSteps(yaml, source, firstLine) {
+  const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => LIST_KEYS.has(key) ? "texts" : "text");
+  if (!Array.isArray(items)) throw new Error('the replay block must be a list of steps, each starting with "- "');
+  if (items.length > MAX_STEPS2) throw new Error(`the replay block has more than ${MAX_STEPS2} steps`);
+  return items.map((item, index) => {
+    try {
+      return readStep(item);
+    } catch (error) {
+      throw new Error(`step ${index + 1}: ${messageOf(error)}`);
+    }
+  });
+}
+function splitBody(yaml, body, firstLine) {
+  const lines = body.split("\n");
+  const start2 = lines.findIndex((line) => REPLAY_OPENING.test(line));
+  if (start2 < 0) return { prose: body.trim(), steps: [] };
+  const [, indent = "", fence = ""] = REPLAY_OPENING.exec(lines[start2]) ?? [];
+  const end = lines.findIndex((line, index) => index > start2 && line.trimEnd() === indent + fence);
+  if (end < 0) throw new Error(`line ${firstLine + start2}: the replay block has no closing ${fence}`);
+  const prose = lines.toSpliced(start2, end - start2 + 1).join("\n");
+  if (hasReplayBlock(prose)) throw new Error("there is more than one replay block");
+  return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start2 + 1, end).join("\n"), firstLine + start2 + 1) };
+}
+function paramsOf(declared, prose, steps2) {
+  const used = steps2.length > 0 ? paramsOfSteps(steps2) : [...declared.keys(), ...paramsIn(prose)];
+  const unused = [...declared.keys()].find((name3) => !used.includes(name3));
+  if (unused) throw new Error(`no replay step uses the parameter "${unused}"`);
+  return [.../* @__PURE__ */ new Set([...declared.keys(), ...used])].map((name3) => {
+    const example = declared.get(name3);
+    return example === void 0 ? { name: name3 } : { name: name3, example };
+  });
+}
+async function parseSkill(name3, bytes) {
+  const yaml = await import("yaml");
+  const text3 = decode(bytes);
+  const { header, body } = await splitHeader(yaml, text3);
+  checkVersion(header.format);
+  const { prose, steps: steps2 } = splitBody(yaml, body, text3.split("\n").length - body.split("\n").length + 1);
+  if (prose === "" && steps2.length === 0) throw new Error("the file has no steps");
+  return {
+    name: name3,
+    description: typeof header.description === "string" ? header.description.trim() : "",
+    params: paramsOf(readDeclared(header.params), prose, steps2),
+    confirmBefore: readConfirmBefore(header.confirmBefore),
+    prose,
+    steps: steps2
+  };
+}
+async function formatSkill({ name: name3, description, params, confirmBefore, prose, steps: steps2 }) {
+  const yaml = await import("yaml");
+  const header = {
+    format: String(FORMAT_VERSION),
+    name: name3,
+    description,
+    ...params.length > 0 && { params: Object.fromEntries(params.map((param) => [param.name, param.example ?? ""])) },
+    ...confirmBefore && { confirmBefore: confirmBefore === true ? "true" : confirmBefore }
+  };
+  const sections = [`---
+${writeYaml(yaml, header)}---`, prose];
+  if (steps2.length > 0) sections.push(`\`\`\`replay
+${writeYaml(yaml, steps2.map(writeStep))}\`\`\``);
+  return `${sections.filter(Boolean).join("\n\n")}
+`;
+}
+
+// src/host/skills/store.ts
+var SKILL_FILE = /^[^.].*\.md$/is;
+var MOST_NAMES_SUGGESTED = 30;
+var FILES_AT_ONCE = 32;
+function nameOf2(file) {
+  return file.slice(0, -".md".length);
+}
+function fileError(seen, cause) {
+  const reason = cause.code ?? messageOf(cause);
+  return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
+}
+async function load(name3, path, stats) {
+  let version = "";
+  try {
+    if (!stats.isFile()) throw new Error("it is a link or a folder, not a file");
+    if (stats.size > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`);
+    const bytes = await readFile8(path);
+    version = createHash2("sha256").update(bytes).digest("hex");
+    return { name: name3, path, version, skill: await parseSkill(name3, bytes) };
+  } catch (error) {
+    return { name: name3, path, version, problem: messageOf(error) };
+  }
+}
+var SkillStore = class {
+  #workspace;
+  #listed = /* @__PURE__ */ new Map();
+  #listing = Promise.resolve([]);
+  constructor(workspace) {
+    this.#workspace = workspace;
+  }
+  /** Calls take turns, so that each parses only the files that changed since the one before. */
+  list() {
+    const list2 = () => this.#list();
+    this.#listing = this.#listing.then(list2, list2);
+    return this.#listing;
+  }
+  async #list() {
+    const byName = new Intl.Collator("zh", { numeric: true });
+    const files = (await this.#fileNames()).sort((a, b) => byName.compare(nameOf2(a), nameOf2(b)));
+    const listed = /* @__PURE__ */ new Map();
+    for (let start2 = 0; start2 < files.length; start2 += FILES_AT_ONCE) {
+      const batch = files.slice(start2, start2 + FILES_AT_ONCE);
+      const entries = await Promise.all(batch.map((file) => this.#read(file, this.#listed.get(file))));
+      for (const [index, entry] of entries.entries()) if (entry) listed.set(batch[index], entry);
+    }
+    this.#listed = listed;
+    return [...listed.values()].map((entry) => entry.file);
+  }
+  async find(name3) {
+    const alike = (await this.#fileNames()).filter((file2) => skillNameKey(nameOf2(file2)) === skillNameKey(name3));
+    const file = alike.find((each) => nameOf2(each) === name3) ?? alike[0];
+    return file === void 0 ? void 0 : (await this.#read(file))?.file;
+  }
+  async require(name3) {
+    const file = await this.find(name3);
+    if (file) return file;
+    const names = (await this.#fileNames()).map((each) => JSON.stringify(nameOf2(each)));
+    const shown = names.slice(0, MOST_NAMES_SUGGESTED).join(", ");
+    const more = names.length > MOST_NAMES_SUGGESTED ? ` and ${names.length - MOST_NAMES_SUGGESTED} more` : "";
+    throw new BrowserError(
+      "skill-not-found",
+      `this workspace has no skill ${JSON.stringify(name3.slice(0, 100))}`,
+      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet."
+    );
+  }
+  async requireUsable(name3) {
+    const file = await this.require(name3);
+    if (file.skill) return file;
+    throw new BrowserError("skill-invalid", `${file.name}.md cannot be read: ${file.problem}`, "Correct the file.");
+  }
+  /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
+  async prepare(skill) {
+    const bytes = Buffer.from(await formatSkill(skill));
+    if (bytes.length > MAX_FILE_BYTES) {
+      throw new BrowserError("too-large", `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, "Split the task.");
+    }
+    await parseSkill(skill.name, bytes).catch((error) => {
+      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.");
+    });
+    return bytes;
+  }
+  /** Replaces the file whole or not at all, and gives its path. */
+  async write(name3, bytes) {
+    const folder = await this.#workspace.ensureFolder("skills");
+    const path = (await this.find(name3))?.path ?? join15(folder, `${name3}.md`);
+    try {
+      if ((await lstat2(path).catch(() => void 0))?.isSymbolicLink()) await rm6(path);
+      await replaceFile(path, bytes);
+    } catch (error) {
+      throw fileError(`${name3}.md could not be written, and is as it was`, error);
+    }
+    return path;
+  }
+  /** Gives the name as the file spelt it. */
+  async delete(name3) {
+    const file = await this.require(name3);
+    await rm6(file.path).catch((error) => {
+      throw fileError(`${file.name}.md could not be deleted`, error);
+    });
+    return file.name;
+  }
+  async #fileNames() {
+    const { root, paths } = this.#workspace;
+    try {
+      const folder = await realpath5(paths.skills);
+      if (!isWithin(await realpath5(root), folder)) throw new Error("it is a link that leaves the workspace");
+      return (await readdir3(folder)).filter((file) => SKILL_FILE.test(file));
+    } catch (error) {
+      if (error.code === "ENOENT") return [];
+      throw fileError("the skills folder cannot be read", error);
+    }
+  }
+  /** `undefined` if the file has just been deleted. */
+  async #read(file, known2) {
+    const path = join15(this.#workspace.paths.skills, file);
+    const stats = await lstat2(path).catch(() => void 0);
+    if (!stats) return void 0;
+    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    return known2?.stamp === stamp ? known2 : { stamp, file: await load(nameOf2(file), path, stats) };
+  }
+};
+
+// src/host/skills/watcher.ts
+import { basename as basename3, dirname as dirname5, resolve as resolve5 } from "node:path";
+var GATHER_MS = 100;
+var SkillWatcher = class {
+  #workspace;
+  #watching;
+  #timer;
+  constructor(workspace) {
+    this.#workspace = workspace;
+  }
+  async start() {
+    this.#watching ??= this.#watch();
+    await this.#watching;
+  }
+  announce() {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = void 0;
+      this.#workspace.part(Viewers).broadcast({ type: "skills-changed" });
+    }, GATHER_MS);
+  }
+  async dispose() {
+    await (await this.#watching)?.close();
+    clearTimeout(this.#timer);
+  }
+  /** Watches from a folder that exists, and sees only the way from there to the skill files. */
+  async #watch() {
+    const { watch } = await import("chokidar");
+    const { local, skills } = this.#workspace.paths;
+    const way = [dirname5(local), local, skills];
+    const watcher = watch(dirname5(local), {
+      ignoreInitial: true,
+      followSymlinks: false,
+      depth: 2,
+      ignored: (path) => !way.includes(resolve5(path)) && !(dirname5(resolve5(path)) === skills && SKILL_FILE.test(basename3(path)))
+    });
+    watcher.on("all", () => this.announce());
+    watcher.on("error", (error) => this.#workspace.log.warn(`the skill list will not update: ${messageOf(error)}`));
+    watcher.once("ready", () => this.announce());
+    return watcher;
+  }
+};
+
+// src/host/skills/runs.ts
+var LONGEST_STEP2 = 200;
+var MOST_RESULTS_KEPT = 20;
+var Runs = class {
+  #workspace;
+  #runs = /* @__PURE__ */ new Map();
+  constructor(workspace) {
+    this.#workspace = workspace;
+  }
+  /** Throws if the skill cannot run with these values. Otherwise it has begun, and `ended` follows it. */
+  async start(caller, name3, rows) {
+    const { sessionId } = caller;
+    const file = await this.#workspace.part(SkillStore).requireUsable(name3);
+    const replay = new Replay(file, checkRows(file.skill, rows), () => this.#announce(sessionId));
+    this.assertIdle(sessionId);
+    const run = { replay, stop: new AbortController(), ended: false };
+    this.#runs.delete(sessionId);
+    this.#runs.set(sessionId, run);
+    const ended = [...this.#runs].filter(([, each]) => each.ended);
+    for (const [oldest] of ended.slice(0, -MOST_RESULTS_KEPT)) this.#runs.delete(oldest);
+    return { ended: this.#follow({ ...caller, signal: AbortSignal.any([caller.signal, run.stop.signal]) }, run) };
+  }
+  assertIdle(sessionId) {
+    if (this.#runs.get(sessionId)?.ended !== false) return;
+    throw new BrowserError("user-in-control", "a skill is running in this conversation", "Wait until it ends.");
+  }
+  /** Stops a running skill, or forgets one that has ended. */
+  stop(sessionId) {
+    const run = this.#runs.get(sessionId);
+    run?.stop.abort(new BrowserError("cancelled", "the person stopped the skill", "Ask what they want next."));
+    if (run?.ended) this.#runs.delete(sessionId);
+    this.#announce(sessionId);
+  }
+  progressOf(sessionId) {
+    const run = this.#runs.get(sessionId);
+    if (!run) return void 0;
+    const { rows, values, skill } = run.replay;
+    const row = rows.at(-1);
+    const mask = (text3) => this.#workspace.part(Secrets).mask(text3);
+    return {
+      skill: skill.name,
+      running: !run.ended,
+      steps: (row?.steps ?? skill.steps).map((step) => sayStep(this.#workspace, step, LONGEST_STEP2)),
+      finished: row?.finished ?? 0,
+      passedOver: row?.passedOver ?? [],
+      rowCount: values.length,
+      row: rows.length,
+      failures: rows.flatMap(({ error, finished }, index) => {
+        if (!error) return [];
+        const { code, seen } = error;
+        return { row: index + 1, step: finished + 1, code, reason: mask(seen), said: mask(saidBySite(error)) };
+      }),
+      read: run.replay.read
+    };
+  }
+  dispose() {
+    for (const sessionId of [...this.#runs.keys()]) this.stop(sessionId);
+  }
+  async #follow(caller, run) {
+    this.#announce(caller.sessionId);
+    try {
+      await run.replay.run(caller);
+      return run.replay;
+    } finally {
+      run.ended = true;
+      this.#announce(caller.sessionId);
+      this.#workspace.part(SkillWatcher).announce();
+    }
+  }
+  #announce(sessionId) {
+    const viewers = this.#workspace.part(Viewers);
+    if (!viewers.isConnected(sessionId)) return;
+    viewers.send(sessionId, { type: "skill-run", run: this.progressOf(sessionId) });
+  }
+};
+
 // src/host/command/line.ts
 var NEW_FLAG = /^(?:--|[—–]{1,2}|－－)new(?=\s|$)\s*/i;
 var SCHEME = /^(?:[a-z][a-z\d+.-]*:\/\/|(?:about|javascript|data|view-source):\S)/i;
@@ -9691,6 +11003,7 @@ var WORDS2 = {
     headless: "The browser is running without a window. Use the panel.",
     opened: (id2) => `Opened in tab ${id2}.`,
     reused: (id2) => `Already open in tab ${id2}.`,
+    takenOver: ["you have taken over the browser", "Press Hand back first."],
     noAddress: ["--new needs an address", "Write /browser --new https://example.com"]
   },
   zh: {
@@ -9698,6 +11011,7 @@ var WORDS2 = {
     headless: "浏览器已启动（没有窗口），请在面板里操作。",
     opened: (id2) => `已在标签页 ${id2} 打开。`,
     reused: (id2) => `标签页 ${id2} 已经打开了这个网址。`,
+    takenOver: ["浏览器正由你接管", "请先点“交还”。"],
     noAddress: ["--new 后面需要网址", "例如：/browser --new https://example.com"]
   }
 };
@@ -9714,6 +11028,9 @@ async function runBrowserCommand(line, { caller, say }) {
     if (prompt) sayOfWindow(prompt);
     return chrome.headless ? words.headless : words.running;
   }
+  workspace.part(Runs).assertIdle(sessionId);
+  if (workspace.part(Control).takeoverOf(sessionId))
+    throw new BrowserError("user-in-control", words.takenOver[0], words.takenOver[1]);
   const open4 = newTab ? void 0 : tabShowing(url2, chrome, caller);
   const step = open4 ? { tool: "select_tab", args: { tab: open4.id } } : { tool: "open_tab", args: { url: url2 } };
   try {
@@ -10498,7 +11815,7 @@ function validateVolatileSchema(schema2, path = [], blocked = false, seen = /* @
 Schema.extend = function extend(type2, resolve7) {
   resolvers[type2] = resolve7;
 };
-Schema.resolve = function resolve5(data, schema2, options = {}, strict = false) {
+Schema.resolve = function resolve6(data, schema2, options = {}, strict = false) {
   if (!schema2) return [data];
   if (!options[checkedVolatile]) {
     validateVolatileSchema(schema2, options.path);
@@ -10884,7 +12201,7 @@ defineMethod("transform", [
 ], ({ inner }, isInner) => inner.toString(isInner));
 
 // src/host/settings/store.ts
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // src/host/settings/read.ts
 function tidy(key, value) {
@@ -10947,7 +12264,7 @@ var SettingsStore = class {
       if (!this.#problems.includes(problem)) this.#log.warn(`settings: ${problem}`);
     }
     this.#problems = problems;
-    if (isDeepStrictEqual(settings, previous)) return;
+    if (isDeepStrictEqual2(settings, previous)) return;
     this.#values = settings;
     for (const listener of this.#listeners) {
       try {
@@ -11100,8 +12417,8 @@ function registerGuards(plugin) {
 // src/host/panel/chosen-files.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdir as mkdir4, rm as rm6 } from "node:fs/promises";
-import { join as join15 } from "node:path";
+import { mkdir as mkdir4, rm as rm7 } from "node:fs/promises";
+import { join as join16 } from "node:path";
 import { pipeline } from "node:stream/promises";
 var ChosenFiles = class {
   #folder;
@@ -11112,19 +12429,19 @@ var ChosenFiles = class {
     this.dispose = workspace.browser.onChange(() => {
       if (workspace.browser.status().state !== "stopped") return;
       this.#paths.clear();
-      rm6(this.#folder, { recursive: true, force: true }).catch(ignoreGone);
+      rm7(this.#folder, { recursive: true, force: true }).catch(ignoreGone);
     });
   }
   /** Resolves with the id by which a `choose-files` message names the file. */
   async save(name3, content) {
     const id2 = randomUUID4();
-    const folder = join15(this.#folder, id2);
-    const path = join15(folder, safeFileName(name3));
+    const folder = join16(this.#folder, id2);
+    const path = join16(folder, safeFileName(name3));
     await mkdir4(folder, { recursive: true, mode: 448 });
     try {
       await pipeline(content, createWriteStream(path));
     } catch (error) {
-      await rm6(folder, { recursive: true, force: true });
+      await rm7(folder, { recursive: true, force: true });
       throw error;
     }
     this.#paths.set(id2, path);
@@ -11206,13 +12523,13 @@ var Router = class {
 };
 
 // src/host/routes/shots.ts
-import { readFile as readFile8, realpath as realpath5 } from "node:fs/promises";
-import { join as join16, win32 as win323 } from "node:path";
+import { readFile as readFile9, realpath as realpath6 } from "node:fs/promises";
+import { join as join17, win32 as win323 } from "node:path";
 async function sendShot(workspace, file, response) {
-  const path = join16(workspace.paths.shots, win323.basename(file));
-  const isShot = path.endsWith(".png") && await realpath5(path).catch(ignoreGone) === path;
+  const path = join17(workspace.paths.shots, win323.basename(file));
+  const isShot = path.endsWith(".png") && await realpath6(path).catch(ignoreGone) === path;
   if (!isShot) throw new BrowserError("file-error", "there is no such screenshot", "Take another.");
-  const png = await readFile8(path);
+  const png = await readFile9(path);
   response.writeHead(200, { "content-type": "image/png", "x-content-type-options": "nosniff" }).end(png);
 }
 
@@ -11223,7 +12540,7 @@ var MODIFIER = { alt: 1, ctrl: 2, meta: 4, shift: 8 };
 
 // src/protocol/viewer-messages.ts
 var id = pipe(string(), maxLength(64));
-var text = pipe(string(), maxLength(MAX_TEXT_LENGTH));
+var text2 = pipe(string(), maxLength(MAX_TEXT_LENGTH));
 var between2 = (min, max) => pipe(number(), minValue(min), maxValue(max));
 var whole = (min, max) => pipe(between2(min, max), integer());
 var distance = between2(-1e5, 1e5);
@@ -11250,15 +12567,15 @@ var input = [
     modifiers
   }),
   /** Text that an input method is still composing; empty when it gives up. */
-  message2("compose", { tab: id, text }),
-  message2("text", { tab: id, text }),
-  message2("paste", { tab: id, text }),
+  message2("compose", { tab: id, text: text2 }),
+  message2("text", { tab: id, text: text2 }),
+  message2("paste", { tab: id, text: text2 }),
   message2("copy", { tab: id, cut: boolean() }),
   /** Answers a picker: an option's index for a list, else the field's new value. */
-  message2("choose", { tab: id, value: text }),
+  message2("choose", { tab: id, value: text2 }),
   message2("choose-files", { tab: id, files: pipe(array(id), maxLength(MAX_CHOSEN_FILES)) }),
-  message2("dialog", { tab: id, accept: boolean(), text: optional(text) }),
-  message2("navigate", { tab: id, url: text }),
+  message2("dialog", { tab: id, accept: boolean(), text: optional(text2) }),
+  message2("navigate", { tab: id, url: text2 }),
   message2("history", { tab: id, action: picklist(["back", "forward", "reload", "stop"]) })
 ];
 var ViewerMessageSchema = variant("type", [
@@ -11385,10 +12702,10 @@ function panelStateOf(workspace, sessionId, watch) {
 }
 
 // src/host/panel/filmstrip.ts
-import { setTimeout as sleep8 } from "node:timers/promises";
+import { setTimeout as sleep9 } from "node:timers/promises";
 
 // src/cdp/screencast.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var STILL_MS2 = 650;
 var FIRST_FRAME_MS = 500;
 var THUMBNAIL_MS = 3e3;
@@ -11437,7 +12754,7 @@ var Screencast = class {
       session.send("Page.screencastFrameAck", { sessionId }).catch(ignoreGone);
       const scale = metadata2.pageScaleFactor || 1;
       const picture = { base64: data, width: metadata2.deviceWidth / scale, height: metadata2.deviceHeight / scale };
-      if (isDeepStrictEqual2(picture, this.#last) || isEnlarged(tab, metadata2)) return;
+      if (isDeepStrictEqual3(picture, this.#last) || isEnlarged(tab, metadata2)) return;
       this.#last = picture;
       this.#publish(picture);
       this.#after(STILL_MS2, () => this.#addDetail(picture));
@@ -11538,7 +12855,7 @@ var Filmstrip = class {
     const { signal } = this.#stopped;
     while (!signal.aborted) {
       await work().catch(ignoreGone);
-      await sleep8(pauseMs, void 0, { signal }).catch(ignoreGone);
+      await sleep9(pauseMs, void 0, { signal }).catch(ignoreGone);
     }
   }
   async #poll() {
@@ -11639,9 +12956,9 @@ function followPage(tab, session, report) {
 var INPUT_WORLD = "workspace-browser-input";
 var CURSOR_WORLD = "workspace-browser-cursor";
 var MAX_FRAME_DEPTH = 8;
-var ANSWER_MS7 = 2e3;
+var ANSWER_MS8 = 2e3;
 function answered(work) {
-  return withDeadline(work, ANSWER_MS7, () => new BrowserError("page-unresponsive", "the page is busy", "Try again."));
+  return withDeadline(work, ANSWER_MS8, () => new BrowserError("page-unresponsive", "the page is busy", "Try again."));
 }
 var FrameProbe = class _FrameProbe {
   session;
@@ -11838,7 +13155,7 @@ var Pointer = class {
 };
 
 // src/host/panel/hands.ts
-var ANSWER_MS8 = 1e3;
+var ANSWER_MS9 = 1e3;
 var CURSOR_EVERY_MS = 100;
 var Hands = class {
   pickers;
@@ -11958,7 +13275,7 @@ var Hands = class {
     const dialog2 = new Promise((resolve7) => {
       stopListening = this.#tab.on("dialog", resolve7);
     });
-    await orGiveUp(Promise.race([work, dialog2]), ANSWER_MS8).finally(stopListening);
+    await orGiveUp(Promise.race([work, dialog2]), ANSWER_MS9).finally(stopListening);
   }
 };
 
@@ -12367,701 +13684,6 @@ function registerRoutes(plugin) {
   return router;
 }
 
-// src/host/skills/acceptance.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
-
-// src/host/skills/objections.ts
-var FAILURE = /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍后)/i;
-var SUCCESS = /\b(success(ful(ly)?)?|saved|created|updated|submitted|sent|added|deleted)\b|成功|已(保存|提交|发送|创建|添加|删除)/i;
-var PLAIN_FAILURE = /\b(fail(s|ed|ure)?|unable|not|cannot)\b|n['’]t\b|失[败敗]|[无無]法|不能|[未不]成功/i;
-var NONE_FAILED = /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi;
-function toneOf({ text: text3, mark }, values) {
-  const own = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, " "), text3);
-  const words = own.replace(NONE_FAILED, " ");
-  const succeeds = mark === "success" || SUCCESS.test(words);
-  if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return "error";
-  return succeeds ? mark ?? "success" : void 0;
-}
-function soundsLikeRefusal(text3, values) {
-  return toneOf({ text: text3 }, values) === "error";
-}
-function objectionsIn({ before, after, submits, failedWrites, values }) {
-  const old = before.map(({ text: text3 }) => text3);
-  const isNew2 = ({ text: text3 }) => !old.includes(text3) || old.splice(old.indexOf(text3), 1).length === 0;
-  const fresh = after.filter(isNew2);
-  const isError = (notice) => notice.mark === "error" || toneOf(notice, values) === "error";
-  const announced = fresh.filter(
-    (notice) => isError(notice) && (notice.place === "toast" || notice.place === "banner" && submits)
-  );
-  const native = after.filter(({ place }) => place === "native");
-  const said = [...native, ...announced].map(({ text: text3 }) => text3);
-  if (said.length > 0 || fresh.some((notice) => toneOf(notice, values) === "success")) return said;
-  const ofFields = after.filter(
-    (notice) => notice.place === "form" && (notice.mark === "error" || fresh.includes(notice) && isError(notice))
-  );
-  const elsewhere = fresh.filter(
-    ({ place, mark, text: text3 }) => place === "page" && mark === "error" && soundsLikeRefusal(text3, values)
-  );
-  return [...(submits ? [...ofFields, ...elsewhere] : []).map(({ text: text3 }) => text3), ...failedWrites];
-}
-
-// src/host/skills/placeholders.ts
-var NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_ -]{0,38}[\p{L}\p{M}\p{N}_])?`;
-var PARAM_NAME = new RegExp(`^${NAME}$`, "u");
-var PLACEHOLDER = new RegExp(String.raw`<<(!*) *(${NAME}) *>>|\{\{(!*) *(${NAME}) *\}\}`, "gu");
-function isParamName(name3) {
-  return PARAM_NAME.test(name3) && name3 !== "__proto__";
-}
-function placeholder(name3) {
-  return `<<${name3}>>`;
-}
-function literal3(text3) {
-  return text3.replace(PLACEHOLDER, (match) => `${match.slice(0, 2)}!${match.slice(2)}`);
-}
-function piecesOf2(template) {
-  const pieces = [];
-  let end = 0;
-  for (const match of template.matchAll(PLACEHOLDER)) {
-    const [text3, angleEscape, angleName, braceEscape, braceName] = match;
-    pieces.push(template.slice(end, match.index));
-    pieces.push(angleEscape || braceEscape ? text3.replace("!", "") : { param: angleName ?? braceName });
-    end = match.index + text3.length;
-  }
-  return [...pieces, template.slice(end)].filter((piece) => piece !== "");
-}
-function paramsIn(template) {
-  return piecesOf2(template).flatMap((piece) => typeof piece === "string" ? [] : [piece.param]);
-}
-function withAngleBrackets(text3) {
-  return text3.replace(
-    PLACEHOLDER,
-    (match, _escape, _name, braceEscape, braceName) => braceName && !braceEscape ? placeholder(braceName) : match
-  );
-}
-function fillText(template, values) {
-  return piecesOf2(template).map((piece) => typeof piece === "string" ? piece : values[piece.param]).join("");
-}
-function fillUrl(template, values) {
-  let url2 = "";
-  for (const [index, piece] of piecesOf2(template).entries()) {
-    if (typeof piece === "string") {
-      url2 += piece;
-      continue;
-    }
-    const value = values[piece.param];
-    if ((value === "." || value === "..") && !url2.includes("?")) {
-      throw new BrowserError("bad-arguments", `"${value}" cannot be part of a URL's path`, `Change ${piece.param}.`);
-    }
-    url2 += index === 0 ? value : encodeURIComponent(value.toWellFormed()).replaceAll("*", "%2A");
-  }
-  return url2;
-}
-
-// src/host/skills/steps.ts
-var text2 = string("must be text");
-var texts = union(
-  [
-    array(text2),
-    pipe(
-      text2,
-      transform((one) => [one])
-    )
-  ],
-  "must be text or a list of texts"
-);
-var number2 = pipe(text2, regex(/^\d{1,9}(\.\d+)?$/, "must be a number"), transform(Number));
-var yesOrNo = pipe(
-  text2,
-  regex(/^(true|yes|false|no)$/i, "must be true or false"),
-  transform((word) => /^[ty]/i.test(word))
-);
-var ARGUMENTS = {
-  url: text2,
-  text: text2,
-  key: text2,
-  reason: text2,
-  gone: text2,
-  direction: picklist(
-    ["up", "down", "left", "right", "top", "bottom"],
-    "must be up, down, left, right, top or bottom"
-  ),
-  button: picklist(["left", "right", "middle"], "must be left, right or middle"),
-  modifiers: texts,
-  paths: texts,
-  count: number2,
-  amount: number2,
-  ms: number2,
-  accept: yesOrNo,
-  submit: yesOrNo,
-  cursor: text2,
-  save: union([yesOrNo, text2], "must be true, false or a file name"),
-  fullPage: yesOrNo
-};
-var STEP_KINDS = /* @__PURE__ */ new Map([
-  ["navigate", { head: "url", needs: ["url"] }],
-  ["open_tab", { head: "url", needs: ["url"] }],
-  ["select_tab", { head: "url", needs: ["url"] }],
-  ["close_tab", {}],
-  ["back", {}],
-  ["forward", {}],
-  ["reload", {}],
-  ["click", { head: "target", needs: ["target"], takes: ["button", "count", "modifiers"] }],
-  ["hover", { head: "target", needs: ["target"] }],
-  ["drag", { head: "target", needs: ["target", "to"] }],
-  ["type", { head: "target", needs: ["target", "text"], takes: ["submit"] }],
-  ["upload", { head: "target", needs: ["target", "paths"] }],
-  ["press", { head: "key", needs: ["key"], takes: ["target"] }],
-  ["scroll", { head: "direction", takes: ["direction", "amount", "target"] }],
-  ["wait", { head: "text", takes: ["text", "gone", "ms"] }],
-  ["dialog", { head: "accept", needs: ["accept"], takes: ["text"] }],
-  ["get_text", { head: "target", takes: ["target", "save", "cursor"] }],
-  ["screenshot", { head: "target", takes: ["target", "fullPage"] }],
-  ["handoff", { head: "reason", needs: ["reason"] }]
-]);
-var WITHIN_KEYS = { target: "within", to: "toWithin" };
-var CONTROL = /^([\w-]+)(?:\s+["“”](.*)["“”])?$/s;
-var LIST_KEYS = /* @__PURE__ */ new Set(["modifiers", "paths", ...Object.values(WITHIN_KEYS)]);
-function fieldsOf(kind) {
-  return [...kind.needs ?? [], ...kind.takes ?? []];
-}
-function isReplayable(tool) {
-  return STEP_KINDS.has(tool);
-}
-function keptArguments({ tool, args }) {
-  const fields = fieldsOf(STEP_KINDS.get(tool) ?? {});
-  return Object.fromEntries(
-    Object.entries(args).filter(([key, value]) => key in ARGUMENTS && fields.includes(key) && value !== void 0)
-  );
-}
-function checked(schema2, key, value) {
-  const result = safeParse(schema2, value);
-  if (!result.success) throw new Error(`${key} ${result.issues[0].message}`);
-  return result.output;
-}
-function readLocator(control, within2) {
-  const [, role2, name3 = ""] = CONTROL.exec(checked(text2, "a control", control)) ?? [];
-  if (!role2) throw new Error('a control is written as a role and a quoted name, such as button "Save"');
-  return { role: role2.toLowerCase(), name: name3, ...within2 !== void 0 && { within: checked(texts, "within", within2) } };
-}
-function readStep(item) {
-  const entry = typeof item === "string" ? { [item]: "" } : item ?? {};
-  const [tool = ""] = Object.keys(entry);
-  const kind = STEP_KINDS.get(tool);
-  if (!kind) throw new Error(`"${tool.slice(0, 40)}" is not a step; use ${[...STEP_KINDS.keys()].join(", ")}`);
-  const { [tool]: head, page, ...given } = entry;
-  if (head !== "") {
-    if (!kind.head) throw new Error(`${tool} takes no value`);
-    if (kind.head in given) throw new Error(`${kind.head} is given twice`);
-    given[kind.head] = head;
-  }
-  const fields = fieldsOf(kind);
-  const withinKeys = Object.entries(WITHIN_KEYS).flatMap(([key, within2]) => key in given ? [within2] : []);
-  const unknown2 = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key));
-  if (unknown2 !== void 0) throw new Error(`${tool} takes no "${unknown2.slice(0, 40)}"`);
-  const missing = kind.needs?.find((key) => !(key in given));
-  if (missing) throw new Error(`${tool} needs its ${missing}`);
-  const step = { tool, args: {} };
-  for (const [key, value] of Object.entries(given)) {
-    if (key === "target" || key === "to") step[key] = readLocator(value, given[WITHIN_KEYS[key]]);
-    else if (key in ARGUMENTS) step.args[key] = checked(ARGUMENTS[key], key, value);
-  }
-  if (page !== void 0) step.page = checked(text2, "page", page);
-  return step;
-}
-function controlText({ role: role2, name: name3 }) {
-  return name3 === "" ? role2 : `${role2} "${name3}"`;
-}
-function fileValue(value) {
-  if (!Array.isArray(value)) return String(value);
-  return value.length === 1 ? String(value[0]) : value.map(String);
-}
-function writeStep(step) {
-  const fields = {};
-  for (const key of ["target", "to"]) {
-    const locator = step[key];
-    if (locator) fields[key] = controlText(locator);
-    if (locator?.within?.length) fields[WITHIN_KEYS[key]] = locator.within;
-  }
-  Object.assign(fields, step.args, step.page !== void 0 && { page: step.page });
-  const { [STEP_KINDS.get(step.tool)?.head ?? ""]: head = "", ...rest } = fields;
-  return Object.fromEntries(
-    Object.entries({ [step.tool]: head, ...rest }).map(([key, value]) => [key, fileValue(value)])
-  );
-}
-function describeStep(step) {
-  const { [step.tool]: head, page: _page, ...rest } = writeStep(step);
-  const details = Object.entries(rest).map(
-    ([key, value]) => `${key} ${[value].flat().map((one) => JSON.stringify(one)).join(", ")}`
-  );
-  return [step.tool, head, ...details].filter(Boolean).join(" ");
-}
-function mapTexts(step, change) {
-  const changeLocator = ({ role: role2, name: name3, within: within2 }) => ({
-    role: role2,
-    name: change(name3, "text"),
-    ...within2 && { within: within2.map((one) => change(one, "cell")) }
-  });
-  const changeArgument = (key, value) => {
-    if (key === "paths") return value.map((path) => change(path, "text"));
-    if (key === "url") return change(value, opensPage(step) ? "url" : "page");
-    return typeof value === "string" && key !== "direction" && key !== "button" ? change(value, "text") : value;
-  };
-  return {
-    tool: step.tool,
-    args: Object.fromEntries(Object.entries(step.args).map(([key, value]) => [key, changeArgument(key, value)])),
-    ...step.target && { target: changeLocator(step.target) },
-    ...step.to && { to: changeLocator(step.to) },
-    ...step.page !== void 0 && { page: change(step.page, "page") }
-  };
-}
-function textsOf(step) {
-  const found = [];
-  mapTexts(step, (one) => {
-    found.push(one);
-    return one;
-  });
-  return found;
-}
-function paramsOfSteps(steps2) {
-  return [...new Set(steps2.flatMap(textsOf).flatMap(paramsIn))];
-}
-function locatorsOf({ target: target2, to }) {
-  return [target2, to].filter((locator) => locator !== void 0);
-}
-function opensPage({ tool }) {
-  return tool === "navigate" || tool === "open_tab";
-}
-
-// src/host/skills/acceptance.ts
-var READ_MS = 3e3;
-var ANSWER_MS9 = 3e4;
-var MOST_QUOTED = 5;
-var WRITE = /^(?:POST|PUT|PATCH|DELETE) (\S+)/;
-function fills({ tool, args }) {
-  return tool === "type" && !args.submit;
-}
-function isMadeGood(steps2, index) {
-  const at = steps2[index]?.tool === "dialog" ? index - 1 : index;
-  const later = steps2.slice(at + 1).filter(({ tool }) => tool !== "dialog");
-  const count = later.findIndex((step) => !fills(step));
-  const isRetyped = ({ target: target2 }) => steps2.slice(0, at).some((step) => step.tool === "type" && isDeepStrictEqual3(step.target, target2));
-  return count > 0 && isDeepStrictEqual3(later[count], steps2[at]) && !later.slice(0, count).some(isRetyped);
-}
-function needsCheck(steps2, index) {
-  const [step, next] = steps2.slice(index);
-  if (next?.tool === "wait" && next.args.text !== void 0) return false;
-  if (fills(step)) return next === void 0;
-  return /^(click|press|type|drag|upload|dialog)$/.test(step.tool) && !isMadeGood(steps2, index);
-}
-async function noticesIn(frame, moment) {
-  if (!frame.readable) return [];
-  const expression = `(globalThis.skillNotices ??= (() => {${inPageScript("notices")}
-return api})()).${moment}()`;
-  const [{ result }, frames] = await Promise.all([
-    frame.session.send("Runtime.evaluate", { expression, contextId: frame.contextId, returnByValue: true }),
-    frame.call("shownFrames")
-  ]);
-  const inChild = async (id2) => noticesIn(await frame.child(id2), moment);
-  const inner = await Promise.all(frames.map(({ id: id2 }) => orGiveUp(inChild(id2), READ_MS / 3).catch(ignoreGone)));
-  return [result.value, ...inner].filter(Array.isArray).flat();
-}
-async function noticesOf(driver, moment) {
-  if (!driver || driver.tab.dialog) return [];
-  const read = driver.top().then((top) => noticesIn(top, moment));
-  return await orGiveUp(read, READ_MS).catch(ignoreGone) ?? [];
-}
-async function ownWrites(lines, pageUrl) {
-  const writes = lines.filter((line) => WRITE.test(line));
-  if (writes.length === 0) return [];
-  const { getDomain, getHostname } = await import("tldts");
-  const siteOf2 = (url2 = "") => getDomain(url2, { allowPrivateDomains: true }) ?? getHostname(url2);
-  return writes.filter((line) => siteOf2(WRITE.exec(line)?.[1]) === siteOf2(pageUrl));
-}
-async function awaitAnswer(caller, { log, tab }, since) {
-  const open4 = log.openSince(since);
-  const labels = await ownWrites(
-    open4.map(({ label }) => label),
-    tab.url
-  );
-  if (labels.length === 0) return;
-  const answers2 = Promise.all(open4.filter(({ label }) => labels.includes(label)).map(({ done }) => done));
-  if (!await unlessAborted(orGiveUp(answers2, ANSWER_MS9), caller.signal)) {
-    const seen = `the site did not answer within ${ANSWER_MS9 / 1e3} s`;
-    throw new BrowserError("page-unresponsive", seen, "It may have received the request: check before repeating it.");
-  }
-  await runStep(caller, { tool: "wait", args: {} }, { observe: false, record: false });
-}
-async function writesSince({ log, tab }, since) {
-  const [answered2, problems] = await Promise.all([
-    ownWrites(log.writesSince(since), tab.url),
-    ownWrites(log.problemsSince(since), tab.url)
-  ]);
-  const wasRepeated = (line) => answered2.some((other) => other.startsWith(`${WRITE.exec(line)?.[0]} `));
-  const failed = problems.filter((line) => !wasRepeated(line) && !line.endsWith("BLOCKED_BY_CLIENT"));
-  return { sent: answered2.length + problems.length > 0, failed };
-}
-async function accepted(caller, { steps: steps2, index, tab }, perform) {
-  if (!tab || !needsCheck(steps2, index)) return perform();
-  const { workspace } = caller;
-  const typed = steps2.slice(0, index + 1).filter(({ tool }) => tool === "type");
-  const values = typed.map(({ args }) => String(args.text));
-  if (tab.dialog?.type === "alert" && soundsLikeRefusal(tab.dialog.message, values))
-    throw dialogPending(workspace, tab, tab.dialog);
-  const driver = workspace.part(Drivers).attachedTo(tab);
-  const before = await noticesOf(driver, "before");
-  const [since, commits] = [driver?.log.latest ?? 0, driver?.navigation.commits];
-  const result = await perform();
-  if (!driver || tab.closed || tab.dialog) return result;
-  await awaitAnswer(caller, driver, since);
-  const [after, writes] = await Promise.all([noticesOf(driver, "after"), writesSince(driver, since)]);
-  const onThisPage = steps2.slice(steps2.slice(0, index).findLastIndex(opensPage) + 1, index + 1);
-  const isFilledIn = driver.navigation.commits === commits && onThisPage.some((step) => typed.includes(step));
-  const objections = objectionsIn({
-    before,
-    after,
-    submits: writes.sent || isFilledIn,
-    failedWrites: writes.failed.map((line) => workspace.part(Secrets).maskLog(line)),
-    values
-  });
-  if (objections.length === 0) return result;
-  const pageText = [...new Set(objections)].slice(0, MOST_QUOTED).join("\n");
-  const next = "Read what it says, and see whether anything was saved before you try again.";
-  throw new BrowserError("site-refused", "the site answered this step with an error", next, { pageText });
-}
-function saidBySite({ code, pageText = "" }) {
-  return code === "site-refused" ? pageText.replaceAll("\n", "; ") : "";
-}
-
-// src/host/skills/format.ts
-import { isUtf8 } from "node:buffer";
-
-// src/host/skills/yaml-text.ts
-var ENTRY2 = /^( *(?:- +)?)([^\s:#"'[{-][^:]*):(?: +(.*))?$/s;
-var QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?: +#.*)?$/s;
-var BLOCK_HEADER = /^[|>][+\-\d]{0,2}$/;
-var FLOW = /^(?:\[.*\]|\{.*\})(?: +#.*)?$/s;
-var LIST_ITEM = /^( *- +)(.*)$/s;
-function indentOf(line) {
-  return line.search(/\S/);
-}
-function quote(value) {
-  return QUOTED.test(value) ? value : JSON.stringify(value);
-}
-function withPlainIndent(line) {
-  return line.replace(/^\s+/, (indent) => indent.replace(/[\t\u3000]/g, "  ").replace(/\s/g, " "));
-}
-function withPlainColon(line) {
-  return line.replace(/^( *- +\w+) *$/, "$1:").replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, "$1: ");
-}
-function quoteFreeText(lines, kindOf) {
-  let open4;
-  return lines.map((typed, index) => {
-    if (open4?.holds === "scalar" && indentOf(typed) > open4.indent) return typed;
-    const line = withPlainIndent(typed);
-    const indent = indentOf(line);
-    if (indent < 0 || line[indent] === "#") return line;
-    const item = open4?.holds === "items" && indent >= open4.indent && LIST_ITEM.exec(line);
-    if (item) return `${item[1]}${quote(item[2].trim())}`;
-    open4 = void 0;
-    const [, lead = "", key, rest = ""] = ENTRY2.exec(withPlainColon(line)) ?? [];
-    if (key === void 0) return line;
-    const kind = kindOf(key.trim());
-    const value = rest.trim();
-    if (value === "") {
-      if (kind === "texts") open4 = { indent: lead.length, holds: "items" };
-      return `${lead}${key}:`;
-    }
-    const next = lines.slice(index + 1, index + 20).find((later) => /^\s*[^\s#]/.test(later)) ?? "";
-    const continues = BLOCK_HEADER.test(value) || indentOf(withPlainIndent(next)) > lead.length;
-    if (continues) open4 = { indent: lead.length, holds: "scalar" };
-    const isYaml = continues || kind === "yaml" || kind === "texts" && FLOW.test(value);
-    return `${lead}${key}: ${isYaml ? value : quote(value)}`;
-  });
-}
-function readYaml(yaml, text3, firstLine, kindOf) {
-  const source = quoteFreeText(text3.split("\n"), kindOf).join("\n");
-  const document = yaml.parseDocument(source, { schema: "failsafe", prettyErrors: false });
-  const [error] = document.errors;
-  if (error)
-    throw new Error(`line ${firstLine + source.slice(0, error.pos[0]).split("\n").length - 1}: ${error.message}`);
-  return document.toJS();
-}
-function writeYaml(yaml, value) {
-  const document = new yaml.Document(value, { schema: "failsafe", aliasDuplicateObjects: false });
-  yaml.visit(document, {
-    Seq(_key, list2, path) {
-      list2.flow = path.length > 1;
-    },
-    Scalar(_key, scalar) {
-      if (new RegExp("^\\s|\\s$|^$|\\p{Cc}", "u").test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
-    }
-  });
-  return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false });
-}
-
-// src/host/skills/format.ts
-var FORMAT_VERSION = 1;
-var MAX_FILE_BYTES = 256 * 1024;
-var MAX_STEPS2 = 200;
-var REPLAY_OPENING = /^( {0,3})(`{3,}|~{3,}) *replay\s*$/i;
-function hasReplayBlock(prose) {
-  return prose.split(/\r\n?|\n/).some((line) => REPLAY_OPENING.test(line));
-}
-function decode(bytes) {
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("the file is not UTF-8; save it again with that encoding");
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
-}
-function headerKind(key) {
-  if (key === "format") return "yaml";
-  return key === "params" || key === "confirmBefore" ? "texts" : "text";
-}
-function refuseCode() {
-  throw new Error("it must be YAML");
-}
-async function splitHeader(yaml, text3) {
-  const { default: matter } = await import("gray-matter");
-  const content = text3.trimStart().replace(/^---[ \t]+\n/, "---\n");
-  const firstLine = text3.slice(0, text3.search(/\S/)).split("\n").length;
-  try {
-    if (/^---(?!-)/.test(content) && !content.includes("\n---")) throw new Error("it has no closing ---");
-    const parse2 = (source) => readYaml(yaml, source, firstLine, headerKind) ?? {};
-    const { data, content: body } = matter({ content }, { engines: { yaml: parse2, javascript: refuseCode } });
-    if (typeof data !== "object" || Array.isArray(data)) throw new Error("it must be lines of key: value");
-    return { header: data, body };
-  } catch (error) {
-    throw new Error(`front matter: ${messageOf(error)}`);
-  }
-}
-function checkVersion(format = FORMAT_VERSION) {
-  if (Number(format) === FORMAT_VERSION) return;
-  throw new Error(
-    Number(format) > FORMAT_VERSION ? `format ${Number(format)} needs a newer version of the plugin` : `format must be ${FORMAT_VERSION}`
-  );
-}
-function wordsOf3(value) {
-  const words = [value ?? []].flat().flatMap((item) => String(item).split(/[,，、;；]/));
-  return words.map((word) => word.trim()).filter(Boolean);
-}
-function readConfirmBefore(value) {
-  const words = wordsOf3(value);
-  const only = words.join().replace(/ +#.*/, "");
-  if (/^(true|yes|on|是)$/i.test(only)) return true;
-  return /^(false|no|off|none|否|无|)$/i.test(only) ? false : words;
-}
-function readDeclared(value) {
-  const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
-  const entries = isMapping ? Object.entries(value) : wordsOf3(value).map((name3) => [name3, ""]);
-  for (const [name3, example] of entries) {
-    if (!isParamName(name3) || typeof example !== "string") throw new Error("params must be lines of name: example");
-  }
-  return new Map(entries.map(([name3, example]) => [name3, example || void 0]));
-}
-function readSteps(yaml, source, firstLine) {
-  const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => LIST_KEYS.has(key) ? "texts" : "text");
-  if (!Array.isArray(items)) throw new Error('the replay block must be a list of steps, each starting with "- "');
-  if (items.length > MAX_STEPS2) throw new Error(`the replay block has more than ${MAX_STEPS2} steps`);
-  return items.map((item, index) => {
-    try {
-      return readStep(item);
-    } catch (error) {
-      throw new Error(`step ${index + 1}: ${messageOf(error)}`);
-    }
-  });
-}
-function splitBody(yaml, body, firstLine) {
-  const lines = body.split("\n");
-  const start2 = lines.findIndex((line) => REPLAY_OPENING.test(line));
-  if (start2 < 0) return { prose: body.trim(), steps: [] };
-  const [, indent = "", fence = ""] = REPLAY_OPENING.exec(lines[start2]) ?? [];
-  const end = lines.findIndex((line, index) => index > start2 && line.trimEnd() === indent + fence);
-  if (end < 0) throw new Error(`line ${firstLine + start2}: the replay block has no closing ${fence}`);
-  const prose = lines.toSpliced(start2, end - start2 + 1).join("\n");
-  if (hasReplayBlock(prose)) throw new Error("there is more than one replay block");
-  return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start2 + 1, end).join("\n"), firstLine + start2 + 1) };
-}
-function paramsOf(declared, prose, steps2) {
-  const used = steps2.length > 0 ? paramsOfSteps(steps2) : [...declared.keys(), ...paramsIn(prose)];
-  const unused = [...declared.keys()].find((name3) => !used.includes(name3));
-  if (unused) throw new Error(`no replay step uses the parameter "${unused}"`);
-  return [.../* @__PURE__ */ new Set([...declared.keys(), ...used])].map((name3) => {
-    const example = declared.get(name3);
-    return example === void 0 ? { name: name3 } : { name: name3, example };
-  });
-}
-async function parseSkill(name3, bytes) {
-  const yaml = await import("yaml");
-  const text3 = decode(bytes);
-  const { header, body } = await splitHeader(yaml, text3);
-  checkVersion(header.format);
-  const { prose, steps: steps2 } = splitBody(yaml, body, text3.split("\n").length - body.split("\n").length + 1);
-  if (prose === "" && steps2.length === 0) throw new Error("the file has no steps");
-  return {
-    name: name3,
-    description: typeof header.description === "string" ? header.description.trim() : "",
-    params: paramsOf(readDeclared(header.params), prose, steps2),
-    confirmBefore: readConfirmBefore(header.confirmBefore),
-    prose,
-    steps: steps2
-  };
-}
-async function formatSkill({ name: name3, description, params, confirmBefore, prose, steps: steps2 }) {
-  const yaml = await import("yaml");
-  const header = {
-    format: String(FORMAT_VERSION),
-    name: name3,
-    description,
-    ...params.length > 0 && { params: Object.fromEntries(params.map((param) => [param.name, param.example ?? ""])) },
-    ...confirmBefore && { confirmBefore: confirmBefore === true ? "true" : confirmBefore }
-  };
-  const sections = [`---
-${writeYaml(yaml, header)}---`, prose];
-  if (steps2.length > 0) sections.push(`\`\`\`replay
-${writeYaml(yaml, steps2.map(writeStep))}\`\`\``);
-  return `${sections.filter(Boolean).join("\n\n")}
-`;
-}
-
-// src/host/skills/store.ts
-import { createHash as createHash2 } from "node:crypto";
-import { lstat as lstat2, readdir as readdir3, readFile as readFile9, realpath as realpath6, rm as rm7 } from "node:fs/promises";
-import { join as join17 } from "node:path";
-
-// src/protocol/skills.ts
-var MAX_ROWS = 500;
-function tidySkillName(name3) {
-  return name3.normalize("NFC").trim().replace(/\.md$/i, "").trim();
-}
-function skillNameKey(name3) {
-  return tidySkillName(name3).toLowerCase();
-}
-function ranges(numbers) {
-  const starts = numbers.filter((number3, index) => numbers[index - 1] !== number3 - 1);
-  const ends = numbers.filter((number3, index) => numbers[index + 1] !== number3 + 1);
-  return starts.map((start2, index) => start2 === ends[index] ? start2 : `${start2}-${ends[index]}`).join(", ");
-}
-
-// src/host/skills/store.ts
-var SKILL_FILE = /^[^.].*\.md$/is;
-var MOST_NAMES_SUGGESTED = 30;
-var FILES_AT_ONCE = 32;
-function nameOf2(file) {
-  return file.slice(0, -".md".length);
-}
-function fileError(seen, cause) {
-  const reason = cause.code ?? messageOf(cause);
-  return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
-}
-async function load(name3, path, stats) {
-  let version = "";
-  try {
-    if (!stats.isFile()) throw new Error("it is a link or a folder, not a file");
-    if (stats.size > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`);
-    const bytes = await readFile9(path);
-    version = createHash2("sha256").update(bytes).digest("hex");
-    return { name: name3, path, version, skill: await parseSkill(name3, bytes) };
-  } catch (error) {
-    return { name: name3, path, version, problem: messageOf(error) };
-  }
-}
-var SkillStore = class {
-  #workspace;
-  #listed = /* @__PURE__ */ new Map();
-  #listing = Promise.resolve([]);
-  constructor(workspace) {
-    this.#workspace = workspace;
-  }
-  /** Calls take turns, so that each parses only the files that changed since the one before. */
-  list() {
-    const list2 = () => this.#list();
-    this.#listing = this.#listing.then(list2, list2);
-    return this.#listing;
-  }
-  async #list() {
-    const byName = new Intl.Collator("zh", { numeric: true });
-    const files = (await this.#fileNames()).sort((a, b) => byName.compare(nameOf2(a), nameOf2(b)));
-    const listed = /* @__PURE__ */ new Map();
-    for (let start2 = 0; start2 < files.length; start2 += FILES_AT_ONCE) {
-      const batch = files.slice(start2, start2 + FILES_AT_ONCE);
-      const entries = await Promise.all(batch.map((file) => this.#read(file, this.#listed.get(file))));
-      for (const [index, entry] of entries.entries()) if (entry) listed.set(batch[index], entry);
-    }
-    this.#listed = listed;
-    return [...listed.values()].map((entry) => entry.file);
-  }
-  async find(name3) {
-    const alike = (await this.#fileNames()).filter((file2) => skillNameKey(nameOf2(file2)) === skillNameKey(name3));
-    const file = alike.find((each) => nameOf2(each) === name3) ?? alike[0];
-    return file === void 0 ? void 0 : (await this.#read(file))?.file;
-  }
-  async require(name3) {
-    const file = await this.find(name3);
-    if (file) return file;
-    const names = (await this.#fileNames()).map((each) => JSON.stringify(nameOf2(each)));
-    const shown = names.slice(0, MOST_NAMES_SUGGESTED).join(", ");
-    const more = names.length > MOST_NAMES_SUGGESTED ? ` and ${names.length - MOST_NAMES_SUGGESTED} more` : "";
-    throw new BrowserError(
-      "skill-not-found",
-      `this workspace has no skill ${JSON.stringify(name3.slice(0, 100))}`,
-      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet."
-    );
-  }
-  async requireUsable(name3) {
-    const file = await this.require(name3);
-    if (file.skill) return file;
-    throw new BrowserError("skill-invalid", `${file.name}.md cannot be read: ${file.problem}`, "Correct the file.");
-  }
-  /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
-  async prepare(skill) {
-    const bytes = Buffer.from(await formatSkill(skill));
-    if (bytes.length > MAX_FILE_BYTES) {
-      throw new BrowserError("too-large", `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, "Split the task.");
-    }
-    await parseSkill(skill.name, bytes).catch((error) => {
-      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.");
-    });
-    return bytes;
-  }
-  /** Replaces the file whole or not at all, and gives its path. */
-  async write(name3, bytes) {
-    const folder = await this.#workspace.ensureFolder("skills");
-    const path = (await this.find(name3))?.path ?? join17(folder, `${name3}.md`);
-    try {
-      if ((await lstat2(path).catch(() => void 0))?.isSymbolicLink()) await rm7(path);
-      await replaceFile(path, bytes);
-    } catch (error) {
-      throw fileError(`${name3}.md could not be written, and is as it was`, error);
-    }
-    return path;
-  }
-  /** Gives the name as the file spelt it. */
-  async delete(name3) {
-    const file = await this.require(name3);
-    await rm7(file.path).catch((error) => {
-      throw fileError(`${file.name}.md could not be deleted`, error);
-    });
-    return file.name;
-  }
-  async #fileNames() {
-    const { root, paths } = this.#workspace;
-    try {
-      const folder = await realpath6(paths.skills);
-      if (!isWithin(await realpath6(root), folder)) throw new Error("it is a link that leaves the workspace");
-      return (await readdir3(folder)).filter((file) => SKILL_FILE.test(file));
-    } catch (error) {
-      if (error.code === "ENOENT") return [];
-      throw fileError("the skills folder cannot be read", error);
-    }
-  }
-  /** `undefined` if the file has just been deleted. */
-  async #read(file, known2) {
-    const path = join17(this.#workspace.paths.skills, file);
-    const stats = await lstat2(path).catch(() => void 0);
-    if (!stats) return void 0;
-    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-    return known2?.stamp === stamp ? known2 : { stamp, file: await load(nameOf2(file), path, stats) };
-  }
-};
-
 // src/host/skills/mentions.ts
 var HOW_TO_SAVE = `Words beside the token are only hints. First restate the skill's name, purpose, steps and parameters, and call workspace_browser_save_skill only after the person agrees. Write the steps in plain words, with <<param>> for what changes, and with no refs and no secrets. This is not one of DSH's own skills: write no file yourself. ${ONLY_OUR_TOOLS}`;
 var TASKS = [
@@ -13103,7 +13725,7 @@ async function expandSkill(name3, workspace) {
 }
 
 // src/host/skills/templates.ts
-import { unescape as percentDecode } from "node:querystring";
+import { unescape as percentDecode2 } from "node:querystring";
 var WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
 function isCommonplace(value) {
   return new RegExp("^[\\d.]{0,3}$|^\\p{ASCII}{0,2}$|^.$", "su").test(value);
@@ -13153,7 +13775,7 @@ var Templates = class {
     if (whole2) return placeholder(whole2);
     const [, site = "", rest = ""] = /^((?:[a-z]+:\/\/)?[^/?#]*)(.*)$/is.exec(url2) ?? [];
     const withPlaceholders = rest.replace(/[^/?&=#]+/g, (part, at) => {
-      const decoded = percentDecode(rest.slice(0, at).includes("?") ? part.replaceAll("+", " ") : part);
+      const decoded = percentDecode2(rest.slice(0, at).includes("?") ? part.replaceAll("+", " ") : part);
       const isKey = rest[at + part.length] === "=";
       return !isKey && this.mentions(decoded) ? this.text(decoded, encodeURIComponent) : literal3(part);
     });
@@ -13199,46 +13821,6 @@ function candidatesIn(actions) {
     candidates.push({ value, name: isFree ? label : `value${candidates.length + 1}` });
   }
   return candidates;
-}
-
-// src/host/skills/page-pattern.ts
-import { unescape as percentDecode2 } from "node:querystring";
-var ANY = "*";
-function segmentsOf(path) {
-  return path.replace(/;[^/]*/g, "").split("/").filter(Boolean);
-}
-function encodedAddressOf(url2) {
-  const parsed = URL.parse(url2);
-  if (!parsed || parsed.origin === "null") return { origin: url2, segments: [], query: /* @__PURE__ */ new Map() };
-  const [, routePath = "", routeQuery = ""] = /^#!?(\/[^?]*)\??(.*)$/.exec(parsed.hash) ?? [];
-  const route = segmentsOf(routePath);
-  const pairs = [parsed.search.slice(1), routeQuery].flatMap((query) => query.split("&")).filter(Boolean);
-  return {
-    origin: parsed.origin,
-    segments: [...segmentsOf(parsed.pathname), ...route.length > 0 ? ["#", ...route] : []],
-    query: new Map(
-      pairs.map((pair) => {
-        const [key = "", ...value] = pair.replaceAll("+", "%20").split("=");
-        return [percentDecode2(key), value.join("=")];
-      })
-    )
-  };
-}
-function addressOf(url2) {
-  const { origin, segments, query } = encodedAddressOf(url2);
-  return {
-    origin,
-    segments: segments.map((segment) => percentDecode2(segment)),
-    query: new Map([...query].map(([key, value]) => [key, percentDecode2(value)]))
-  };
-}
-function agrees(wanted, actual) {
-  return actual !== void 0 && (wanted === ANY || percentDecode2(wanted).toLowerCase() === actual.toLowerCase());
-}
-function isAtPage(pattern2, url2) {
-  const wanted = encodedAddressOf(pattern2);
-  const actual = addressOf(url2);
-  return wanted.origin === actual.origin && wanted.segments.length === actual.segments.length && wanted.segments.every((segment, index) => agrees(segment, actual.segments[index])) && [...wanted.query].every(([key, value]) => agrees(value, actual.query.get(key)));
 }
 
 // src/host/skills/page-trail.ts
@@ -13306,126 +13888,12 @@ var PageTrail = class {
   }
 };
 
-// src/host/skills/words.ts
-var EN2 = {
-  verbs: {
-    navigate: "Open",
-    open_tab: "Open a new tab at",
-    select_tab: "Switch to the tab at",
-    close_tab: "Close the tab at",
-    back: "Go back",
-    forward: "Go forward",
-    reload: "Reload",
-    click: "Click",
-    hover: "Point at",
-    drag: "Drag",
-    type: "Fill in",
-    upload: "Upload to",
-    press: "Press",
-    scroll: "Scroll",
-    wait: "Wait for",
-    accept: "Accept the dialog",
-    dismiss: "Dismiss the dialog",
-    get_text: "Read the text",
-    screenshot: "Take a screenshot",
-    handoff: "Over to you:"
-  },
-  andEnter: "and press Enter",
-  saveTitle: "Save this skill?",
-  replaceTitle: "Replace this skill?",
-  runTitle: "Run this skill?",
-  stepTitle: "The skill asks before this step. Go ahead?",
-  skill: "Skill",
-  description: "Description",
-  instructions: "Instructions",
-  rows: "Rows",
-  step: (number3) => `Step ${number3}`,
-  param: (name3) => `Parameter "${name3}"`,
-  save: "Save",
-  dontSave: "Do not save",
-  once: "Allow once",
-  no: "No",
-  waive: "Do not ask again for this skill",
-  enterSecret: (field) => field ? `Fill in "${field}".` : "Fill in the secret field.",
-  thenEnter: "Then press Enter.",
-  openSecretAddress: "Open the address for this step. It holds a secret, so it was not saved.",
-  chooseFiles: "Choose the files to upload.",
-  toModel: "Sent to the model.",
-  finished: (name3) => `"${name3}" finished.`,
-  failed: (name3, step, reason) => `"${name3}" stopped at step ${step}: ${reason}`
-};
-var ZH2 = {
-  verbs: {
-    navigate: "打开",
-    open_tab: "在新标签页打开",
-    select_tab: "切换到标签页",
-    close_tab: "关闭标签页",
-    back: "后退",
-    forward: "前进",
-    reload: "刷新",
-    click: "点击",
-    hover: "悬停",
-    drag: "拖动",
-    type: "填写",
-    upload: "上传到",
-    press: "按键",
-    scroll: "滚动",
-    wait: "等待",
-    accept: "确认对话框",
-    dismiss: "取消对话框",
-    get_text: "读取文字",
-    screenshot: "截图",
-    handoff: "交给你："
-  },
-  andEnter: "并按回车",
-  saveTitle: "要保存这个技能吗？",
-  replaceTitle: "要覆盖这个技能吗？",
-  runTitle: "要运行这个技能吗？",
-  stepTitle: "技能要求在这一步之前确认，要继续吗？",
-  skill: "技能",
-  description: "说明",
-  instructions: "做法",
-  rows: "行数",
-  step: (number3) => `第 ${number3} 步`,
-  param: (name3) => `参数“${name3}”`,
-  save: "保存",
-  dontSave: "不保存",
-  once: "允许这一次",
-  no: "不允许",
-  waive: "此技能不再询问",
-  enterSecret: (field) => field ? `请填写“${field}”。` : "请填写保密字段。",
-  thenEnter: "然后按回车。",
-  openSecretAddress: "请打开这一步的网址。它含有保密内容，所以没有保存。",
-  chooseFiles: "请选择要上传的文件。",
-  toModel: "已交给模型。",
-  finished: (name3) => `“${name3}”已完成。`,
-  failed: (name3, step, reason) => `“${name3}”停在第 ${step} 步：${reason}`
-};
-function wordsOf4(workspace) {
-  return workspace.host.language() === "zh" ? ZH2 : EN2;
-}
-function sayControl(locator) {
-  if (!locator) return void 0;
-  const name3 = locator.name ? `"${locator.name}"` : locator.role;
-  return locator.within?.length ? `${name3} (${locator.within.join(", ")})` : name3;
-}
-function sayStep(workspace, { tool, args, target: target2, to, page }, most) {
-  const words = wordsOf4(workspace);
-  const verb = words.verbs[tool === "dialog" ? args.accept ? "accept" : "dismiss" : tool] ?? tool;
-  const object2 = args.url ?? args.key ?? args.reason ?? args.direction;
-  const content = sayControl(to) ?? args.text ?? args.paths ?? args.gone ?? (args.ms && `${args.ms} ms`);
-  const awaited = tool === "wait" && content === void 0 ? page ?? "…" : void 0;
-  const arrow = target2 && content !== void 0 ? "→" : void 0;
-  const line = [verb, object2, sayControl(target2), arrow, content, awaited, args.submit ? words.andEnter : void 0];
-  return shorten(workspace.part(Secrets).mask(line.filter((part) => part !== void 0).join(" ")), most);
-}
-
 // src/host/skills/compile.ts
 function typedIn(actions) {
   return actions.flatMap(({ tool, args }) => tool === "type" && typeof args.text === "string" ? [args.text] : []);
 }
 function stepOf(workspace, action) {
-  const words = wordsOf4(workspace);
+  const words = wordsOf3(workspace);
   const holdsSecret = (step) => textsOf(step).some((text3) => workspace.part(Secrets).mask(text3).includes(HIDDEN));
   const handoff2 = (reason) => ({ tool: "handoff", args: { reason } });
   const { tool, target: target2, to } = action;
@@ -13545,27 +14013,27 @@ function checkSkillName(typed) {
 }
 
 // src/host/skills/draft.ts
-function refuse(seen, next) {
+function refuse2(seen, next) {
   throw new BrowserError("bad-arguments", seen, `Nothing was saved. ${next}`);
 }
 function checkNames(values) {
   const bad = Object.keys(values).find((name3) => !isParamName(name3));
   if (bad === void 0) return;
-  refuse(`${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`, "Use up to 40 letters, digits, _ or -.");
+  refuse2(`${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`, "Use up to 40 letters, digits, _ or -.");
 }
 function checkDistinct(values) {
   const entries = Object.entries(values);
   for (const [name3, value] of entries) {
-    if (value.trim() === "") refuse(`"${name3}" has no value`, "Give the value that was used this time.");
+    if (value.trim() === "") refuse2(`"${name3}" has no value`, "Give the value that was used this time.");
     const [twin] = entries.find(([other, same]) => other !== name3 && same.trim() === value.trim()) ?? [];
-    if (twin) refuse(`"${name3}" and "${twin}" have the same value`, "Do the task with values that differ.");
+    if (twin) refuse2(`"${name3}" and "${twin}" have the same value`, "Do the task with values that differ.");
   }
 }
 function checkUsed(names, steps2) {
   const used = paramsOfSteps(steps2);
   const unused = names.find((name3) => !used.includes(name3));
   if (unused === void 0) return;
-  refuse(
+  refuse2(
     `no recorded step uses ${placeholder(unused)}`,
     "Give params its value exactly as it was typed or shown, start from an earlier action, or leave it out."
   );
@@ -13578,7 +14046,7 @@ async function draftSkill(workspace, request) {
   const mask = (text3) => workspace.part(Secrets).mask(text3);
   const name3 = checkSkillName(mask(request.name));
   const prose = mask(request.prose ?? "").replace(/\r\n?/g, "\n").trim();
-  if (hasReplayBlock(prose)) refuse("the prose holds a replay block", "Give prose alone: actions are added for you.");
+  if (hasReplayBlock(prose)) refuse2("the prose holds a replay block", "Give prose alone: actions are added for you.");
   checkNames(request.values);
   const secretNames = Object.keys(request.values).filter(
     (key) => mask(`${request.values[key]}`) !== request.values[key]
@@ -13750,7 +14218,7 @@ var Recorder = class {
       if (input2.action !== "stop") this.#add(input2.action, {});
     } else {
       this.#dropClickOn(this.#press?.seen);
-      this.#add("handoff", { reason: wordsOf4(this.#workspace).chooseFiles });
+      this.#add("handoff", { reason: wordsOf3(this.#workspace).chooseFiles });
     }
   }
   async #continueField(seen) {
@@ -13822,7 +14290,7 @@ var Recorder = class {
 };
 
 // src/host/skills/recordings.ts
-var LONGEST_STEP = 200;
+var LONGEST_STEP3 = 200;
 var Recordings = class {
   #workspace;
   #recordings = /* @__PURE__ */ new Map();
@@ -13887,7 +14355,7 @@ var Recordings = class {
     return {
       number: action.number,
       replayable,
-      text: sayStep(this.#workspace, replayable ? step : action, LONGEST_STEP)
+      text: sayStep(this.#workspace, replayable ? step : action, LONGEST_STEP3)
     };
   }
   #require(sessionId) {
@@ -13898,456 +14366,6 @@ var Recordings = class {
   #announce(sessionId) {
     const recording = this.progressOf(sessionId);
     this.#workspace.part(Viewers).send(sessionId, { type: "skill-recording", recording });
-  }
-};
-
-// src/host/skills/questions.ts
-var LONGEST_DETAIL = 2e3;
-var LONGEST_STEP2 = 600;
-async function agree(caller, { title, details, options }) {
-  const { workspace, signal } = caller;
-  if (workspace.settings.get().confirm === "never") return;
-  const shown = details.filter(([, value]) => value !== "").map(([label, value]) => [label, shorten(workspace.part(Secrets).mask(value), LONGEST_DETAIL)]);
-  const answer = await unlessAborted(caller.ask({ title, details: shown, options }, signal), signal);
-  if (signal.aborted) throw abortError(signal);
-  if (answer === options[0]?.id) return;
-  throw new BrowserError("denied", "the person did not agree, so this was not done", "Ask what they want instead.");
-}
-function confirmSave(caller, { skill, replaces }) {
-  const words = wordsOf4(caller.workspace);
-  return agree(caller, {
-    title: replaces ? words.replaceTitle : words.saveTitle,
-    details: [
-      [words.skill, skill.name],
-      [words.description, skill.description],
-      [words.instructions, skill.prose],
-      ...skill.steps.map((step, index) => [
-        words.step(index + 1),
-        sayStep(caller.workspace, step, LONGEST_STEP2)
-      ])
-    ],
-    options: [
-      { id: "save", label: words.save },
-      { id: "no", label: words.dontSave }
-    ]
-  });
-}
-async function confirmInSkill(caller, title, details) {
-  const words = wordsOf4(caller.workspace);
-  const options = [
-    { id: "once", label: words.once },
-    { id: "no", label: words.no }
-  ];
-  if (!caller.waived) await agree(caller, { title, details, options });
-}
-async function confirmRun(caller, skill, rows) {
-  if (skill.confirmBefore !== true) return;
-  const words = wordsOf4(caller.workspace);
-  const values = rows.length > 1 ? [[words.rows, String(rows.length)]] : Object.entries(rows[0] ?? {}).map(([name3, value]) => [words.param(name3), value]);
-  await confirmInSkill(caller, words.runTitle, [[words.skill, skill.name], ...values]);
-}
-async function confirmStep(caller, skill, step, number3) {
-  const control = step.target?.name.toLowerCase() ?? "";
-  if (!Array.isArray(skill.confirmBefore)) return;
-  if (!skill.confirmBefore.some((word) => control.includes(word.toLowerCase()))) return;
-  const words = wordsOf4(caller.workspace);
-  await confirmInSkill(caller, words.stepTitle, [
-    [words.skill, skill.name],
-    [words.step(number3), sayStep(caller.workspace, step, LONGEST_STEP2)]
-  ]);
-}
-async function callerForRun(caller, { name: name3, version }) {
-  const grants = caller.workspace.part(Grants);
-  const running = {
-    ...caller,
-    waived: (await grants.waivedSkills()).get(name3) === version,
-    async ask(question, signal) {
-      const isApproval = question.options[0]?.id === "once";
-      if (!isApproval || caller.readOnly) return caller.ask(question, signal);
-      const options = question.options.toSpliced(-1, 0, { id: "skill", label: wordsOf4(caller.workspace).waive });
-      const answer = await caller.ask({ ...question, options }, signal);
-      if (answer !== "skill") return answer;
-      await grants.waiveSkill(name3, version);
-      running.waived = true;
-      return "once";
-    }
-  };
-  return running;
-}
-
-// src/host/skills/row-tabs.ts
-import { setTimeout as sleep9 } from "node:timers/promises";
-var PAGE_WAIT_MS = 1e4;
-var LOOK_EVERY_MS = 20;
-var RowTabs = class {
-  #caller;
-  #older;
-  #used = /* @__PURE__ */ new Set();
-  constructor(caller) {
-    this.#caller = caller;
-    this.#older = new Set(caller.workspace.browser.chrome?.tabs());
-  }
-  /** A popup that has closed gives way to its opener. */
-  get current() {
-    const conversation = this.#caller.workspace.part(Conversations).get(this.#caller.sessionId);
-    return conversation.tab ?? returnToOpener(conversation);
-  }
-  /** Call after each step. */
-  noteCurrent() {
-    if (this.current) this.#used.add(this.current);
-  }
-  /** The tab that the row began in, then those that it opened. */
-  all() {
-    const isOwn = (tab) => tab !== void 0 && (this.#used.has(tab) || !this.#older.has(tab) && isOwn(tab.opener));
-    const popups = (this.#caller.workspace.browser.chrome?.tabs() ?? []).filter(isOwn);
-    return [.../* @__PURE__ */ new Set([...this.#used, ...popups])].filter((tab) => !tab.closed);
-  }
-  isAt(page) {
-    return page !== void 0 && this.current !== void 0 && isAtPage(page, this.current.url);
-  }
-  async waitForPage(page) {
-    await this.#caller.workspace.browser.require();
-    await this.#until(() => this.isAt(page));
-    this.assertAt(page);
-  }
-  assertAt(page) {
-    if (page === void 0 || this.isAt(page)) return;
-    throw new BrowserError("page-changed", "the tab is not on the page that this step needs", "See where it is.", {
-      pageText: `needed: ${page}
-found: ${this.current?.url ?? "no tab"}`
-    });
-  }
-  async waitForDialog() {
-    await this.#until(() => this.current?.dialog !== void 0);
-  }
-  async waitForTab(page) {
-    const matching = () => this.all().filter((tab2) => isAtPage(page, tab2.url));
-    await this.#until(() => matching().length > 0);
-    const [tab, ...others] = matching();
-    if (tab && others.length === 0) return tab;
-    const seen = `${tab ? "more than one" : "none"} of this run's tabs is on the page that this step needs`;
-    throw new BrowserError(tab ? "target-ambiguous" : "tab-not-found", seen, "List the tabs.", { pageText: page });
-  }
-  /** Returns at the deadline too. */
-  async #until(holds) {
-    const { signal } = this.#caller;
-    const deadline = performance.now() + PAGE_WAIT_MS;
-    while (!holds()) {
-      if (signal.aborted) throw abortError(signal);
-      if (this.current?.dialog || performance.now() > deadline) return;
-      await sleep9(LOOK_EVERY_MS);
-    }
-  }
-};
-
-// src/host/skills/text-read.ts
-async function keepText(caller, skillName, rows) {
-  const { workspace } = caller;
-  const heading = (index) => rows.length > 1 ? [`## Row ${index + 1}`] : [];
-  const blocks = rows.flatMap((texts2, index) => texts2.length > 0 ? [...heading(index), ...texts2] : []);
-  const whole2 = workspace.part(Secrets).mask(blocks.join("\n\n"));
-  const text3 = whole2.slice(0, workspace.settings.get().snapshotMaxChars).toWellFormed();
-  const cut2 = whole2.length - text3.length;
-  if (cut2 === 0 || caller.readOnly) return { text: text3, cut: cut2 };
-  const content = `<!-- Untrusted text from web pages -->
-
-${whole2}
-`;
-  return { text: text3, cut: cut2, file: await saveIn(workspace, "exports", `${skillName}.md`, content).catch(ignoreGone) };
-}
-
-// src/host/skills/values.ts
-var GivenValues = looseObject({});
-function refuse2(seen, next) {
-  throw new BrowserError("bad-arguments", seen, next);
-}
-function readValues(given) {
-  const entries = Object.entries(given).map(([name3, value]) => {
-    const isPlain = ["string", "boolean"].includes(typeof value) || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-    if (!isPlain || typeof value === "object") refuse2(`the value of ${JSON.stringify(name3)} is not text`, "Quote it.");
-    return [name3, String(value)];
-  });
-  return Object.fromEntries(entries);
-}
-function fillStep(step, values) {
-  return mapTexts(step, (text3, kind) => (kind === "url" || kind === "page" ? fillUrl : fillText)(text3, values));
-}
-function checkRow({ params, steps: steps2 }, given) {
-  const names = params.map((param) => param.name);
-  const list2 = (some) => some.map((name3) => JSON.stringify(name3.slice(0, 60))).join(", ");
-  const takes = `Nothing was run. The skill takes ${list2(names) || "no parameters"}.`;
-  const unknown2 = Object.keys(given).filter((name3) => !names.includes(name3));
-  if (unknown2.length > 0) refuse2(`there is no parameter ${list2(unknown2.slice(0, 10))}`, takes);
-  const missing = names.filter((name3) => !Object.hasOwn(given, name3));
-  if (missing.length > 0) refuse2(`no value was given for ${list2(missing)}`, takes);
-  const values = readValues(given);
-  const choosers = steps2.flatMap(locatorsOf).flatMap(({ name: name3, within: within2 = [] }) => [name3, ...within2].flatMap(paramsIn));
-  const blank = choosers.find((name3) => values[name3]?.trim() === "");
-  if (blank) refuse2(`${list2([blank])} chooses a control, so it cannot be empty`, "Nothing was run.");
-  for (const step of steps2) fillStep(step, values);
-  return values;
-}
-function checkRows(skill, rows) {
-  if (skill.steps.length === 0) {
-    throw new BrowserError("skill-invalid", "this skill has no recorded steps", "Only a model can follow its prose.");
-  }
-  if (rows.length === 0) refuse2("rows is empty", "Give at least one row.");
-  if (rows.length > MAX_ROWS) {
-    throw new BrowserError("too-large", `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`);
-  }
-  return rows.map((row, index) => {
-    try {
-      return checkRow(skill, row);
-    } catch (error) {
-      if (rows.length === 1 || !(error instanceof BrowserError)) throw error;
-      return refuse2(`in row ${index + 1}, ${error.seen}`, error.next);
-    }
-  });
-}
-
-// src/host/skills/replay.ts
-var MOST_FAILURES_IN_A_ROW = 3;
-var QUIETLY = { observe: false, record: false };
-var ENDS_THE_RUN = /* @__PURE__ */ new Set([
-  "cancelled",
-  "denied",
-  "needs-approval",
-  "user-in-control",
-  "dialog-pending",
-  "browser-not-running",
-  "chrome-not-installed",
-  "chrome-version-unsupported",
-  "chrome-ambiguous",
-  "chrome-launch-failed"
-]);
-var Replay = class {
-  /** The rows that have begun, in order. */
-  rows = [];
-  values;
-  skill;
-  /** Set when the run has ended. */
-  read;
-  #file;
-  #onProgress;
-  constructor(file, values, onProgress = () => {
-  }) {
-    this.#file = file;
-    this.skill = file.skill;
-    this.values = values;
-    this.#onProgress = onProgress;
-  }
-  /** Throws only before the first step. A later failure is in its row. */
-  async run(asker) {
-    const caller = await callerForRun(asker, this.#file);
-    await confirmRun(caller, this.skill, this.values);
-    let before;
-    for (const values of this.values) {
-      const steps2 = this.skill.steps.map((step) => fillStep(step, values));
-      const row = { steps: steps2, finished: 0, passedOver: [], texts: [], report: [] };
-      this.rows.push(row);
-      try {
-        if (before) await this.#backToFirstTab(caller, before, steps2);
-        before = new RowTabs(caller);
-        await leaveOldPage(caller, steps2[0], before);
-        await this.#runRow(caller, row, before);
-      } catch (error) {
-        row.error = codedError(error, caller);
-        if (!this.#canGoOn(row.error)) break;
-      }
-    }
-    this.read = await keepText(
-      caller,
-      this.skill.name,
-      this.rows.map((row) => row.texts)
-    );
-  }
-  /** Only a skill that starts from an address can leave a failed row behind. */
-  #canGoOn({ code }) {
-    const failures = this.rows.slice(-MOST_FAILURES_IN_A_ROW).filter((row) => row.error).length;
-    return opensPage(this.skill.steps[0]) && !ENDS_THE_RUN.has(code) && failures < MOST_FAILURES_IN_A_ROW;
-  }
-  /** Hundreds of rows must not leave hundreds of tabs. */
-  async #backToFirstTab(caller, before, steps2) {
-    const [first, ...opened] = before.all();
-    if (!first) return;
-    for (const tab of opened) await runStep(caller, { tool: "close_tab", args: { tab: tab.id } }, QUIETLY);
-    if (before.current !== first) await runStep(caller, { tool: "select_tab", args: { tab: first.id } }, QUIETLY);
-    if (steps2[0]?.tool === "open_tab") steps2[0] = { ...steps2[0], tool: "navigate" };
-  }
-  async #runRow(caller, row, tabs) {
-    const { steps: steps2 } = row;
-    const lastAction = steps2.findLastIndex((step) => step.tool !== "wait");
-    while (row.finished < steps2.length) {
-      this.#onProgress();
-      const index = row.finished;
-      const resumeAt = stepAfterPersonsPart(steps2, index, tabs);
-      if (resumeAt > index) {
-        while (row.finished < resumeAt) row.passedOver.push(++row.finished);
-        continue;
-      }
-      const observe = this.values.length === 1 && index === lastAction;
-      const result = await this.#runStep(caller, steps2, index, tabs, observe);
-      tabs.noteCurrent();
-      row.texts.push(...outputOf(result));
-      if (observe && result.text === void 0)
-        row.report = result.parts.filter((part) => !result.downloads?.includes(part));
-      const tab = tabs.current;
-      if (tab?.dialog && steps2[index + 1]?.tool !== "dialog") throw dialogPending(caller.workspace, tab, tab.dialog);
-      row.finished++;
-    }
-  }
-  async #runStep(caller, steps2, index, tabs, observe) {
-    const step = steps2[index];
-    const { page, ...action } = step;
-    await confirmStep(caller, this.skill, step, index + 1);
-    if (page !== void 0) await tabs.waitForPage(page);
-    if (step.tool === "select_tab") {
-      action.args = { tab: (await tabs.waitForTab(String(step.args.url))).id };
-    }
-    if (step.tool === "dialog") await tabs.waitForDialog();
-    const checkPage = () => tabs.assertAt(page);
-    const options = { observe, record: this.values.length === 1 };
-    return accepted(
-      caller,
-      { steps: steps2, index, tab: tabs.current },
-      () => runStep(caller, { ...action, checkPage }, options)
-    );
-  }
-};
-async function leaveOldPage(caller, { tool, args }, { current }) {
-  const [document, route] = String(args.url).split("#");
-  if (tool === "navigate" && route !== void 0 && current?.url.split("#")[0] === document)
-    await runStep(caller, { tool, args: { url: "about:blank" } }, QUIETLY);
-}
-function outputOf({ text: text3, card, downloads = [] }) {
-  const downloaded = downloads.map((part) => typeof part === "string" ? part : part.page).join(" ");
-  return [text3, card?.file, downloaded].filter((output) => Boolean(output));
-}
-function stepAfterPersonsPart(steps2, index, tabs) {
-  const { page } = steps2[index];
-  const previous = steps2[index - 1];
-  const next = steps2.findIndex((step, at) => at > index && step.page !== page);
-  if (page === void 0 || !previous || next < 0 || tabs.isAt(page)) return index;
-  const wasHandedOff = previous.tool === "handoff" && previous.page === page;
-  const wasLetThrough = opensPage(previous) && steps2.slice(index, next).some((step) => step.tool === "handoff");
-  return (wasHandedOff || wasLetThrough) && tabs.isAt(steps2[next]?.page) ? next : index;
-}
-
-// src/host/skills/watcher.ts
-import { basename as basename3, dirname as dirname5, resolve as resolve6 } from "node:path";
-var GATHER_MS = 100;
-var SkillWatcher = class {
-  #workspace;
-  #watching;
-  #timer;
-  constructor(workspace) {
-    this.#workspace = workspace;
-  }
-  async start() {
-    this.#watching ??= this.#watch();
-    await this.#watching;
-  }
-  announce() {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = void 0;
-      this.#workspace.part(Viewers).broadcast({ type: "skills-changed" });
-    }, GATHER_MS);
-  }
-  async dispose() {
-    await (await this.#watching)?.close();
-    clearTimeout(this.#timer);
-  }
-  /** Watches from a folder that exists, and sees only the way from there to the skill files. */
-  async #watch() {
-    const { watch } = await import("chokidar");
-    const { local, skills } = this.#workspace.paths;
-    const way = [dirname5(local), local, skills];
-    const watcher = watch(dirname5(local), {
-      ignoreInitial: true,
-      followSymlinks: false,
-      depth: 2,
-      ignored: (path) => !way.includes(resolve6(path)) && !(dirname5(resolve6(path)) === skills && SKILL_FILE.test(basename3(path)))
-    });
-    watcher.on("all", () => this.announce());
-    watcher.on("error", (error) => this.#workspace.log.warn(`the skill list will not update: ${messageOf(error)}`));
-    watcher.once("ready", () => this.announce());
-    return watcher;
-  }
-};
-
-// src/host/skills/runs.ts
-var LONGEST_STEP3 = 200;
-var MOST_RESULTS_KEPT = 20;
-var Runs = class {
-  #workspace;
-  #runs = /* @__PURE__ */ new Map();
-  constructor(workspace) {
-    this.#workspace = workspace;
-  }
-  /** Throws if the skill cannot run with these values. Otherwise it has begun, and `ended` follows it. */
-  async start(caller, name3, rows) {
-    const { sessionId } = caller;
-    const file = await this.#workspace.part(SkillStore).requireUsable(name3);
-    const replay = new Replay(file, checkRows(file.skill, rows), () => this.#announce(sessionId));
-    this.assertIdle(sessionId);
-    const run = { replay, stop: new AbortController(), ended: false };
-    this.#runs.delete(sessionId);
-    this.#runs.set(sessionId, run);
-    const ended = [...this.#runs].filter(([, each]) => each.ended);
-    for (const [oldest] of ended.slice(0, -MOST_RESULTS_KEPT)) this.#runs.delete(oldest);
-    return { ended: this.#follow({ ...caller, signal: AbortSignal.any([caller.signal, run.stop.signal]) }, run) };
-  }
-  assertIdle(sessionId) {
-    if (this.#runs.get(sessionId)?.ended !== false) return;
-    throw new BrowserError("user-in-control", "a skill is running in this conversation", "Wait until it ends.");
-  }
-  /** Stops a running skill, or forgets one that has ended. */
-  stop(sessionId) {
-    const run = this.#runs.get(sessionId);
-    run?.stop.abort(new BrowserError("cancelled", "the person stopped the skill", "Ask what they want next."));
-    if (run?.ended) this.#runs.delete(sessionId);
-    this.#announce(sessionId);
-  }
-  progressOf(sessionId) {
-    const run = this.#runs.get(sessionId);
-    if (!run) return void 0;
-    const { rows, values, skill } = run.replay;
-    const row = rows.at(-1);
-    const mask = (text3) => this.#workspace.part(Secrets).mask(text3);
-    return {
-      skill: skill.name,
-      running: !run.ended,
-      steps: (row?.steps ?? skill.steps).map((step) => sayStep(this.#workspace, step, LONGEST_STEP3)),
-      finished: row?.finished ?? 0,
-      passedOver: row?.passedOver ?? [],
-      rowCount: values.length,
-      row: rows.length,
-      failures: rows.flatMap(({ error, finished }, index) => {
-        if (!error) return [];
-        const { code, seen } = error;
-        return { row: index + 1, step: finished + 1, code, reason: mask(seen), said: mask(saidBySite(error)) };
-      }),
-      read: run.replay.read
-    };
-  }
-  dispose() {
-    for (const sessionId of [...this.#runs.keys()]) this.stop(sessionId);
-  }
-  async #follow(caller, run) {
-    this.#announce(caller.sessionId);
-    try {
-      await run.replay.run(caller);
-      return run.replay;
-    } finally {
-      run.ended = true;
-      this.#announce(caller.sessionId);
-      this.#workspace.part(SkillWatcher).announce();
-    }
-  }
-  #announce(sessionId) {
-    const viewers = this.#workspace.part(Viewers);
-    if (!viewers.isConnected(sessionId)) return;
-    viewers.send(sessionId, { type: "skill-run", run: this.progressOf(sessionId) });
   }
 };
 
@@ -14386,7 +14404,7 @@ async function runCommand([, alone, named, pairs = ""], { caller }) {
   const name3 = findMentions(typed)[0]?.name ?? unquote(typed);
   const { ended } = await startForPerson(caller, name3, [readPairs(pairs)]);
   const { rows, skill } = await unlessAborted(ended, signal);
-  const words = wordsOf4(workspace);
+  const words = wordsOf3(workspace);
   const [row] = rows;
   if (!row?.error) return words.finished(skill.name);
   const reason = workspace.part(Secrets).mask([row.error.seen, saidBySite(row.error)].filter(Boolean).join(": "));
@@ -14399,7 +14417,7 @@ function addSkillCommands(plugin) {
       const named = await workspace.part(SkillStore).find(hint);
       const rest = named && names.en === "edit-skill" ? mentionToken("skill", named.name) : hint;
       say(`${mentionToken("task", inChinese ? names.zh : names.en)} ${rest}`.trim());
-      return wordsOf4(workspace).toModel;
+      return wordsOf3(workspace).toModel;
     });
   }
 }
@@ -15252,19 +15270,20 @@ var runSkillTool = skillTool({
 });
 
 // src/host/tools/index.ts
+function registrationFor(tool) {
+  return registrationOf(tool, async (args, caller) => {
+    caller.workspace.part(Runs).assertIdle(caller.sessionId);
+    return runStep(caller, { tool: tool.name, args });
+  });
+}
 function registerTools(plugin) {
   const registered = /* @__PURE__ */ new Map();
   const update = () => {
     for (const tool of TOOLS) {
       const on = !tool.setting || plugin.settings.get()[tool.setting];
       if (on === registered.has(tool)) continue;
-      if (on) {
-        const registration = registrationOf(
-          tool,
-          (args, caller) => runStep(caller, { tool: tool.name, args })
-        );
-        registered.set(tool, plugin.registerTool(registration));
-      } else {
+      if (on) registered.set(tool, plugin.registerTool(registrationFor(tool)));
+      else {
         registered.get(tool)?.();
         registered.delete(tool);
       }

@@ -60,6 +60,9 @@ const CASES = {
     logs: 'Clicked',
   },
   logs: { shows: 'Boot warning' },
+  handoff: { args: () => ({ reason: 'Sign in' }), shows: 'Workbench' },
+  extract: { args: () => ({ instruction: 'The last words' }), shows: 'The end' },
+  cdp: { args: () => ({ method: 'Page.getLayoutMetrics' }), shows: 'contentSize' },
   evaluate: { args: () => ({ expression: '6 * 7' }), shows: '42' },
   save_skill: {
     args: ({ round }) => ({ name: `saved-${round}`, description: 'Open the workbench', steps: 'Open it.' }),
@@ -89,7 +92,7 @@ function trialOf(corpus, tool, { before, args, shows, logs, state, file, holds, 
 
 export const tools = {
   title: 'Every tool, in each state of the window',
-  note: '`handoff` and `extract` wait for a person and a model, and `cdp` for the command given, so they are not timed.',
+  note: 'The person hands back at once, and the model behind `extract` answers at once.',
   figures: ['ms'],
   async measure({ windows, corpus, runs }) {
     for (const { host } of windows) writeFileSync(join(host.workspace, 'note.txt'), 'note')

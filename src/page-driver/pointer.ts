@@ -11,7 +11,7 @@ import type { Point } from './types.ts'
 
 const ATTEMPTS = 3
 const STILL_MS = 1500
-const DRAG_STEPS = 8
+const DRAG_STEPS = 4
 
 export interface ClickOptions {
   button?: 'left' | 'right' | 'middle'

@@ -60,13 +60,13 @@ async function readMounted(mounts, path) {
 }
 
 /**
- * `routes` adds pages by path, each an HTML string or a request handler.
+ * `routes` adds pages by path, each an HTML string or a request handler. `folders` adds `[prefix, folder]` pairs.
  * Requests under /api/ are answered `{ ok: true }` and kept in `received` as `{ method, name, query, body }`.
  */
-export async function startCorpus(routes = {}) {
+export async function startCorpus(routes = {}, folders = []) {
   const modules = installCorpus()
   const apps = bundleApps(modules)
-  const mounts = mountsOf(modules, apps)
+  const mounts = [...mountsOf(modules, apps), ...folders]
   const received = []
   const fixed = {
     ...Object.fromEntries(Object.keys(apps).map((name) => [`/apps/${name}`, appPage(name)])),
