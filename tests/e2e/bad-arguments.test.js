@@ -39,6 +39,22 @@ test.each([
   expect(error.replace('bad-arguments', '')).toMatch(culprit)
 })
 
+test.each([
+  ['type', 'text', { name: 'Field', text: 'x'.repeat(200_001) }, '200000'],
+  ['steps', 'steps', { steps: Array(101).fill({ tool: 'reload' }) }, '100'],
+  ['wait', 'ms', { ms: 60_001 }, '60000'],
+  ['upload', 'paths', { name: 'Go', paths: Array(101).fill('a.csv') }, '100'],
+])('%s past its limit on %s is refused, and the message gives the limit', async (tool, key, args, limit) => {
+  expect(await chat.fail(tool, args)).toMatch(new RegExp(`^bad-arguments: .*${key}.*\\b${limit}\\b`))
+})
+
+test('a flood of console messages is cut to 500, and does not push an error out', async () => {
+  const flood = "console.error('the cause'); for (let line = 0; line < 800; line++) console.log('line', line)"
+  await chat.call('open_tab', { url: site.page(`Busy<script>${flood}</script>`) })
+  await expect.poll(() => chat.call('logs', { kind: 'console' })).toMatch(/the cause.*line 799.*440 more/s)
+  await chat.call('close_tab')
+})
+
 test('every argument of every tool refuses a value of the wrong shape', async () => {
   expect(tools.map(({ name }) => name)).toContain('click')
   for (const { name, properties = {} } of tools) {

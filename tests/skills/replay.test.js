@@ -201,6 +201,8 @@ describe('a run', () => {
     )
     expect(await run({ rows: Array(501).fill({ name: 'a' }) })).toMatch(/^too-large:/)
     expect(await run({ name: 'unknown' })).toMatch(/^skill-invalid: .*step 2: "teleport" is not a step/)
+    writeSkill(ws, 'huge', 'x'.repeat(256 * 1024 + 1))
+    expect(await run({ name: 'huge' })).toMatch(/^skill-invalid: .*larger than 256 KB/)
     expect(await run({ name: 'absent' })).toMatch(/^skill-not-found: .*"refused"/)
     expect(site.requests.filter(({ path }) => url.endsWith(path))).toEqual([])
   })
