@@ -6,6 +6,8 @@ import type { BrowserStatus } from './status.ts'
 export const MAX_MESSAGE_BYTES = 2 ** 20
 /** The longest paste. JSON takes at most six bytes a character, so it always fits in a message. */
 export const MAX_TEXT_LENGTH = 150_000
+/** Some sites take a long token for a password. */
+export const MAX_CREDENTIAL_LENGTH = 8192
 
 export const MODIFIER = { alt: 1, ctrl: 2, meta: 4, shift: 8 } as const
 
@@ -47,6 +49,12 @@ export type Picker =
   | { kind: 'value'; box: Rect; inputType: string; value: string; min: string; max: string; step: string }
   | { kind: 'files'; multiple: boolean; accept: string }
 
+/** A site asks for a user name and password by HTTP authentication. */
+export interface Challenge {
+  origin: string
+  state: 'asking' | 'checking' | 'refused'
+}
+
 /** The element that a step acts on. While `asking`, the step waits for the person's approval. */
 export interface Mark {
   serial: number
@@ -78,6 +86,7 @@ export interface PanelState {
   takeover: { reason?: string } | null
   mark: Mark | null
   picker: Picker | null
+  challenge: Challenge | null
   questions: PanelQuestion[]
 }
 

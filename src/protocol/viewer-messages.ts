@@ -1,10 +1,11 @@
 /** What DSH's page may send over the stream. The host refuses anything that does not fit these schemas. */
 import * as v from 'valibot'
 import { MAX_CHOSEN_FILES } from './routes.ts'
-import { MAX_TEXT_LENGTH } from './stream.ts'
+import { MAX_CREDENTIAL_LENGTH, MAX_TEXT_LENGTH } from './stream.ts'
 
 const id = v.pipe(v.string(), v.maxLength(64))
 const text = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH))
+const credential = v.pipe(v.string(), v.maxLength(MAX_CREDENTIAL_LENGTH))
 const between = (min: number, max: number) => v.pipe(v.number(), v.minValue(min), v.maxValue(max))
 const whole = (min: number, max: number) => v.pipe(between(min, max), v.integer())
 const distance = between(-100_000, 100_000)
@@ -61,6 +62,8 @@ export const ViewerMessageSchema = v.variant('type', [
   message('close-tab', { tab: id }),
   message('bring-to-front', { tab: id }),
   message('dismiss-picker', {}),
+  /** Answers a challenge. It is no `PersonInput`, so that a recording never sees it. */
+  message('sign-in', { tab: id, origin: text, username: credential, password: credential }),
   message('take-over', {}),
   message('hand-back', {}),
   message('answer', { question: id, option: v.optional(id) }),

@@ -7,6 +7,7 @@ import { useT } from '../words.ts'
 import { FieldPicker } from './FieldPicker.tsx'
 import { FileChooser, PageDialog } from './PagePrompts.tsx'
 import { PointSurface } from './PointSurface.tsx'
+import { SignInCard } from './SignInCard.tsx'
 import { placeOver, Surface } from './Surface.tsx'
 import { usePicture } from './use-picture.ts'
 
@@ -29,7 +30,7 @@ export function FocusView(props: FocusViewProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null)
   const picture = usePicture(connection, pane, canvas, watching)
   const drawn = tab && !tab.crashed && picture.drawn?.tab === tab.id ? picture.drawn : undefined
-  const { mark } = state
+  const { mark, challenge } = state
   // It closes without waiting for the host, or it would swallow the person's next click.
   const [answered, setAnswered] = useState<Picker>()
   const picker = state.picker === answered ? null : state.picker
@@ -63,6 +64,7 @@ export function FocusView(props: FocusViewProps): ReactElement {
           </p>
         </div>
       )}
+      {tab && challenge && <SignInCard key={challenge.origin} tab={tab.id} {...{ connection, challenge, locked }} />}
       {tab?.dialog && <PageDialog key={tab.id} {...{ connection, tab, locked }} dialog={tab.dialog} />}
       {tab && picker?.kind === 'files' && <FileChooser connection={connection} tab={tab.id} picker={picker} />}
     </div>

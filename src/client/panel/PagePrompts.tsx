@@ -10,11 +10,11 @@ import { useT } from '../words.ts'
 interface SheetProps extends FormHTMLAttributes<HTMLFormElement> {
   heading: string
   onAccept(): void
-  onCancel(): void
+  onCancel?(): void
 }
 
 /** A card over the picture. It takes the focus only from the picture, never from someone writing in the chat. */
-function Sheet({ heading, onAccept, onCancel, children }: SheetProps): ReactElement {
+export function Sheet({ heading, onAccept, onCancel, children }: SheetProps): ReactElement {
   const form = useRef<HTMLFormElement>(null)
   useLayoutEffect(() => {
     const before = document.activeElement as HTMLElement | null
@@ -32,7 +32,7 @@ function Sheet({ heading, onAccept, onCancel, children }: SheetProps): ReactElem
         className="wb-sheet wb-stack"
         role="alertdialog"
         aria-label={heading}
-        onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && onCancel()}
+        onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && onCancel?.()}
         onSubmit={(event) => {
           event.preventDefault()
           onAccept()

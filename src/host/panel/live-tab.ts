@@ -8,6 +8,7 @@ import { inTurn } from '../pipeline/tab-queue.ts'
 import { Hands, type HandsOwner } from './hands.ts'
 import { InputQueue } from './input-queue.ts'
 import { followPage } from './navigation.ts'
+import { SignIn } from './sign-in.ts'
 
 /** A press made while the surface is enlarged lands elsewhere, so even a slow machine's capture is waited out. */
 const DETAIL_MS = 5000
@@ -21,6 +22,7 @@ export interface LiveTabOwner extends HandsOwner {
 /** The tab in one viewer's focus view: kept awake, pictured, and given the person's input. */
 export class LiveTab {
   readonly tab: Tab
+  readonly signIn: SignIn
   page: PageInfo | undefined
   readonly #owner: LiveTabOwner
   readonly #queue: InputQueue
@@ -32,6 +34,7 @@ export class LiveTab {
 
   constructor(tab: Tab, owner: LiveTabOwner) {
     this.tab = tab
+    this.signIn = new SignIn(tab, owner.changed)
     this.#owner = owner
     this.#awake = tab.keepAwake()
     this.#queue = new InputQueue(
@@ -99,6 +102,7 @@ export class LiveTab {
       this.page = page
       owner.changed()
     })
+    this.signIn.follow(session)
     this.recast()
     // Chrome can crash a new tab that is sent to a page while it is still being woken.
     await this.#awake

@@ -43,6 +43,7 @@ export function panelStateOf(workspace: Workspace, sessionId: string, watch: Wat
     takeover: workspace.part(Control).takeoverOf(sessionId) ?? null,
     mark: mark ?? null,
     picker: watch?.live?.picker ?? null,
+    challenge: watch?.live?.signIn.challenge ?? null,
     questions: workspace.part(Viewers).questionsOf(sessionId),
   }
 }

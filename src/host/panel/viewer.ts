@@ -5,6 +5,7 @@ import { BrowserError, ignoreGone, messageOf } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { HostMessage } from '../../protocol/stream.ts'
 import { type PersonInput, type ViewerMessage, ViewerMessageSchema } from '../../protocol/viewer-messages.ts'
+import { Secrets } from '../guards/secrets.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { Control } from './control.ts'
 import { Focus } from './focus.ts'
@@ -18,6 +19,10 @@ import { type Pane, Watch, type Watcher } from './watch.ts'
 const MAX_UNREAD_BYTES = 16 * 2 ** 20
 
 const IncomingSchema = v.pipe(v.string(), v.parseJson(), ViewerMessageSchema)
+
+function modelIsWorking(): BrowserError {
+  return new BrowserError('model-is-working', 'a model is working in this tab', 'Take over first.')
+}
 
 /** One open stream: it tells a DSH page the state of a conversation's panel, and does what the person asks there. */
 export class Viewer implements Watcher {
@@ -148,6 +153,8 @@ export class Viewer implements Watcher {
         return this.#tab(message.tab).bringToFront()
       case 'dismiss-picker':
         return this.#watch?.live?.dismissPicker()
+      case 'sign-in':
+        return this.#signIn(message)
       case 'take-over':
         return workspace.part(Control).takeOver(sessionId)
       case 'hand-back':
@@ -167,6 +174,14 @@ export class Viewer implements Watcher {
     else await pointing.hover(this.#tab(tab), { x, y }, (message) => this.send(message))
   }
 
+  async #signIn({ tab, origin, username, password }: Extract<ViewerMessage, { type: 'sign-in' }>): Promise<void> {
+    const live = this.#watch?.live
+    if (live?.tab.id !== tab) return
+    if (this.#modelHas(live.tab)) throw modelIsWorking()
+    this.workspace.part(Secrets).remember(password)
+    await live.signIn.answer(origin, { username, password })
+  }
+
   #input(input: PersonInput): void {
     const live = this.#watch?.live
     if (live?.tab.id !== input.tab) return
@@ -174,7 +189,7 @@ export class Viewer implements Watcher {
     // What was pressed before a step began must still be let go.
     if (action !== 'up' && this.#modelHas(live.tab)) {
       if (action === 'move') return
-      throw new BrowserError('model-is-working', 'a model is working in this tab', 'Take over first.')
+      throw modelIsWorking()
     }
     if (action !== 'move') this.#focus.viewOf(this.sessionId).lastInputAt = Date.now()
     live.input(input)
