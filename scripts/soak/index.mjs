@@ -54,6 +54,7 @@ const sessions = TABS_PER_CONVERSATION.map((tabs, index) => {
   return { id: `w${place}-c${index}`, workspace: workspaces[place], tabs }
 })
 const headers = new Map(sessions.map(({ id, workspace }) => [id, { id, cwd: workspace.path }]))
+headers.set('idle', { id: 'idle', cwd: tempDir('ws') })
 const host = await startNewerHost({
   config: { headless: 'always', confirm: 'never', instanceOnDshExit: 'close', chromeArgs: OFFLINE_ARGS },
   services: () => ({
@@ -102,6 +103,9 @@ async function watchHeap() {
   }
   return sizes.at(-1) - sizes[0]
 }
+
+// The other tabs come and go, which would hide whatever piles up in one that stays.
+await run.call('idle', 'navigate', { url: run.site.pollingUrl })
 
 const [growth] = await Promise.all([
   watchHeap(),

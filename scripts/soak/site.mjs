@@ -18,6 +18,9 @@ const page = (id) => `<title>Page ${id}</title><h1>Page ${id}</h1>
   }
 </script>`
 
+const POLLING = `<h1>Draft</h1>
+<script>setInterval(() => fetch('/saved', { method: 'POST', body: 'draft '.repeat(4000) }), 100)</script>`
+
 /**
  * Serves pages whose ids start with their workspace's name, and checks what they send back. It keeps no log of
  * requests, which would count as the plugin's heap.
@@ -28,6 +31,7 @@ export async function startSite(report) {
   const server = createServer((req, res) => {
     const { pathname, searchParams } = new URL(req.url, 'http://site')
     if (pathname === '/never') return
+    if (pathname === '/polling') return sendHtml(res, POLLING)
     if (pathname === '/sent') {
       const { page, note } = Object.fromEntries(searchParams)
       if (expected.get(note) !== page) report(`wrong tab: ${page} sent "${note}", expected from ${expected.get(note)}`)
@@ -41,5 +45,9 @@ export async function startSite(report) {
     sendHtml(res, page(id).replace('PORT', port))
   })
   const port = await listen(server)
-  return { expected, urlOf: (id) => `http://127.0.0.1:${port}/page/${id}` }
+  return {
+    expected,
+    pollingUrl: `http://127.0.0.1:${port}/polling`,
+    urlOf: (id) => `http://127.0.0.1:${port}/page/${id}`,
+  }
 }
