@@ -52,7 +52,7 @@ export class PageDriver {
     this.navigation = navigation
     this.#policy = policy
     this.#link = link
-    this.log.follow(page, policy.mayRead)
+    this.log.follow(page, link.events, tab.targetId, policy.mayRead)
     navigation.on('committed', () => this.#forgetDocument())
   }
 

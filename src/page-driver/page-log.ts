@@ -1,7 +1,10 @@
 /** A tab's console messages and requests, as far back as there is room. */
 
-import type { ConsoleMessage, Page, Request } from 'playwright-core'
+import type { Protocol } from 'devtools-protocol'
+import type { ConsoleMessage, Page } from 'playwright-core'
+import type { Emitter } from '../cdp/emitter.ts'
 import { ignoreGone } from '../cdp/errors.ts'
+import type { CdpEvents } from '../cdp/session.ts'
 import { clip } from './clip.ts'
 
 const MAX_ENTRIES = 500
@@ -33,25 +36,40 @@ export class PageLog {
   /** The number of the latest request for a script. */
   latestScript = 0
   /** The request for the tab's own document. */
-  document: { method: string; request: Request; status?: number; failure?: string } | undefined
+  document: { method: string; requestId: string; status?: number; failure?: string } | undefined
   /** Requests that start while no action runs are the page's own business. */
   acting = false
   readonly #entries: Record<LogEntry['kind'], LogEntry[]> = { console: [], network: [] }
-  readonly #open = new Map<Request, OpenRequest & { finish(): void; status?: number; poll: boolean }>()
+  readonly #open = new Map<string, OpenRequest & { finish(): void; status?: number; poll: boolean }>()
   readonly #polls = new Set<string>()
 
   /** Keeps nothing of a page that may not be read, such as one that the person passes while they sign in. */
-  follow(page: Page, mayRead: (url: string) => boolean): void {
-    const isOpen = (): boolean => !page.url().startsWith('http') || mayRead(page.url())
+  follow(page: Page, events: Emitter<CdpEvents>, topFrameId: string, mayRead: (url: string) => boolean): void {
+    const isOpen = (url = page.url()): boolean => !url.startsWith('http') || mayRead(url)
     page.on('console', (message) => {
       if (isOpen()) this.#console(message)
       for (const argument of message.args()) argument.dispose().catch(ignoreGone)
     })
     page.on('pageerror', ({ name, message }) => isOpen() && this.#add('console', `uncaught ${name}: ${message}`, true))
-    page.on('request', (request) => (isOpen() || request.isNavigationRequest()) && this.#started(request, page))
-    page.on('response', (response) => this.#answered(response.request(), response.status()))
-    page.on('requestfinished', (request) => this.#ended(request))
-    page.on('requestfailed', (request) => this.#ended(request, request.failure()?.errorText ?? 'failed'))
+
+    // Playwright learns of a new page a moment after that page's first requests have come by here.
+    let topUrl = page.url()
+    events.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id === topFrameId) topUrl = frame.url
+    })
+    events.on('Network.requestWillBeSent', (event) => {
+      const { requestId, redirectResponse, type, frameId } = event
+      if (redirectResponse) {
+        this.#answered(requestId, redirectResponse.status)
+        this.#ended(requestId)
+      }
+      if (type === 'Document' || isOpen(topUrl)) this.#started(event, frameId === topFrameId)
+    })
+    events.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response.status))
+    events.on('Network.loadingFinished', ({ requestId }) => this.#ended(requestId))
+    events.on('Network.loadingFailed', ({ requestId, errorText, blockedReason }) =>
+      this.#ended(requestId, errorText || blockedReason || 'failed'),
+    )
   }
 
   entries(): LogEntry[] {
@@ -80,10 +98,10 @@ export class PageLog {
 
   /** A new document has come, and Chrome does not report the end of every request of the old one. */
   forgetOpenRequests(): void {
-    for (const [request, open] of this.#open) {
+    for (const [requestId, open] of this.#open) {
       if (open.type === 'document') continue
       open.finish()
-      this.#open.delete(request)
+      this.#open.delete(requestId)
     }
   }
 
@@ -94,38 +112,39 @@ export class PageLog {
       this.#add('console', `${message.type()}: ${text}`, message.type() === 'error')
   }
 
-  #started(request: Request, page: Page): void {
-    const [url, type, method] = [request.url(), request.resourceType(), request.method()]
-    if (!url.startsWith('http')) return
+  #started(event: Protocol.Network.RequestWillBeSentEvent, inTopFrame: boolean): void {
+    const { requestId, request, initiator } = event
+    const [{ url, method }, type] = [request, (event.type ?? 'Other').toLowerCase()]
+    if (!url.startsWith('http') || initiator.type === 'preflight' || url.endsWith('/favicon.ico')) return
     const number = ++this.latest
     const label = `${method} ${clip(url, MAX_TEXT)}`
     const pattern = label.replace(/\d+/g, '')
     const fetched = type === 'fetch' || type === 'xhr'
     if (type === 'script') this.latestScript = number
-    if (type === 'document' && isOfTopFrame(request, page)) this.document = { method, request }
+    if (type === 'document' && inTopFrame) this.document = { method, requestId }
     if (fetched && !this.acting && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern)
     const { promise: done, resolve: finish } = Promise.withResolvers<void>()
-    this.#open.set(request, { number, url, label, type, done, finish, poll: fetched && this.#polls.has(pattern) })
-    if (this.#open.size > MAX_ENTRIES) this.#ended(this.#open.keys().next().value as Request)
+    this.#open.set(requestId, { number, url, label, type, done, finish, poll: fetched && this.#polls.has(pattern) })
+    if (this.#open.size > MAX_ENTRIES) this.#ended(this.#open.keys().next().value as string)
   }
 
-  #answered(request: Request, status: number): void {
-    const open = this.#open.get(request)
+  #answered(requestId: string, status: number): void {
+    const open = this.#open.get(requestId)
     if (!open) return
     open.status = status
-    if (this.document?.request === request) this.document.status = status
+    if (this.document?.requestId === requestId) this.document.status = status
     this.#add('network', `${open.label} ${status}`, status >= 400, open.number, this.#isIncidental(open))
     // A body that nobody reads, or a stream, never ends.
-    if (open.type === 'fetch') this.#ended(request)
+    if (open.type === 'fetch') this.#ended(requestId)
   }
 
-  #ended(request: Request, failure?: string): void {
-    const open = this.#open.get(request)
+  #ended(requestId: string, failure?: string): void {
+    const open = this.#open.get(requestId)
     if (!open) return
-    this.#open.delete(request)
+    this.#open.delete(requestId)
     open.finish()
     if (!failure || open.status !== undefined) return
-    if (this.document?.request === request) this.document.failure = failure
+    if (this.document?.requestId === requestId) this.document.failure = failure
     this.#add(
       'network',
       `${open.label} ${failure}`,
@@ -135,8 +154,8 @@ export class PageLog {
     )
   }
 
-  #isIncidental({ type, url }: OpenRequest): boolean {
-    return !CONSEQUENTIAL.has(type) || type === 'stylesheet' || url.endsWith('/favicon.ico')
+  #isIncidental({ type }: OpenRequest): boolean {
+    return !CONSEQUENTIAL.has(type) || type === 'stylesheet'
   }
 
   #add(kind: LogEntry['kind'], text: string, problem: boolean, number = ++this.latest, incidental = false): void {
@@ -148,14 +167,5 @@ export class PageLog {
     // Older chatter goes first, so that it cannot push an error out.
     const chatter = entries.findIndex((entry) => !entry.problem)
     entries.splice(chatter < 0 || chatter === MAX_ENTRIES ? 0 : chatter, 1)
-  }
-}
-
-function isOfTopFrame(request: Request, page: Page): boolean {
-  try {
-    return request.frame() === page.mainFrame()
-  } catch {
-    // Playwright throws for a request that came before its frame.
-    return false
   }
 }

@@ -1,6 +1,8 @@
 import { once } from 'node:events'
 import type { ConnectOverCDPTransport, Page } from 'playwright-core'
+import { Emitter } from '../cdp/emitter.ts'
 import { ignoreGone } from '../cdp/errors.ts'
+import type { CdpEvents } from '../cdp/session.ts'
 import type { Tab } from '../cdp/tab.ts'
 
 interface Message {
@@ -12,6 +14,8 @@ interface Message {
 
 export interface PlaywrightLink {
   page: Promise<Page>
+  /** Chrome's own events, from the tab and from its frames and workers. */
+  events: Emitter<CdpEvents>
   close(): void
 }
 
@@ -26,17 +30,22 @@ export function loadPlaywright(): Promise<typeof import('playwright-core')> {
  */
 export function linkPlaywright(tab: Tab): PlaywrightLink {
   const closing = new AbortController()
+  const events = new Emitter<CdpEvents>()
   const connect = async (): Promise<Page> => {
-    const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, closing.signal)])
+    const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, events, closing.signal)])
     const browser = await chromium.connectOverCDP(transport, { noDefaults: true, isLocal: true, timeout: 0 })
     const [context] = browser.contexts()
     if (!context) throw new Error('the browser has no default context')
     return context.pages()[0] ?? (await context.waitForEvent('page'))
   }
-  return { page: connect(), close: () => closing.abort() }
+  return { page: connect(), events, close: () => closing.abort() }
 }
 
-async function openTransport(tab: Tab, closing: AbortSignal): Promise<ConnectOverCDPTransport> {
+async function openTransport(
+  tab: Tab,
+  events: Emitter<CdpEvents>,
+  closing: AbortSignal,
+): Promise<ConnectOverCDPTransport> {
   const { WebSocket } = await import('ws')
   const socket = new WebSocket(tab.chrome.wsUrl, { perMessageDeflate: false, skipUTF8Validation: true })
   const transport: ConnectOverCDPTransport = {
@@ -48,6 +57,9 @@ async function openTransport(tab: Tab, closing: AbortSignal): Promise<ConnectOve
   socket.on('message', async (data) => {
     try {
       const message: Message = JSON.parse(String(data))
+      if (message.method) events.emit(message.method as keyof CdpEvents, message.params as never)
+      // Playwright would keep the last 10,000 requests with their bodies: hundreds of megabytes for a page that polls.
+      if (message.method?.startsWith('Network.')) return
       // Dialogs are parked by the tab. Playwright would answer those that it hears of.
       if (message.method?.startsWith('Page.javascriptDialog')) return
       // Whatever its type says, this returns a promise, which rejects on a message that Playwright did not expect.
