@@ -85,8 +85,8 @@ test.each([2, 1])(
       .poll(() => demo.orders.at(-1))
       .toMatchObject({ createdBy: '店员', customer: '张三，No. 7', product: '龙井茶', address: '杭州' })
     const canvas = ui.locator('.wb-picture canvas')
-    const ratio = await canvas.evaluate((element) => element.width / element.getBoundingClientRect().width)
-    expect(ratio).toBeCloseTo(density, 2)
+    const ratio = () => canvas.evaluate((element) => element.width / element.getBoundingClientRect().width)
+    await expect.poll(ratio).toBeCloseTo(density, 2)
 
     if (density === 1) return
     await buttonOf(ui, 'Enlarge the view').click()

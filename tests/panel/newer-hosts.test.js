@@ -48,7 +48,8 @@ async function openHost(services, transport) {
   await page.addInitScript((value) => Object.assign(window, { __DSH_TRANSPORT__: value }), transport)
   await page.goto(site.url('/mounted/here/'))
   await page.evaluate((names) => window.host.provide(names), services)
-  await capsuleOf(page).waitFor()
+  // The capsule is there before its stream is.
+  await capsuleOf(page).getByText(String(STATE.status.port)).waitFor()
   return page
 }
 
