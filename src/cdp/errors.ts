@@ -37,6 +37,13 @@ export type ErrorCode =
   | 'cancelled'
   | 'browser-error'
 
+export interface ErrorDetails {
+  pageText?: string
+  /** What the Chinese panel says instead, for a failure that a person meets and that its code alone does not explain. */
+  chinese?: string
+  cause?: unknown
+}
+
 /**
  * A failure that a model or a person can act on: `code: what was seen. What to do next.`
  * The message holds only our own words. Whatever a page supplied goes in `pageText`, which is marked untrusted.
@@ -46,13 +53,15 @@ export class BrowserError extends Error {
   readonly seen: string
   readonly next: string
   readonly pageText: string | undefined
+  readonly chinese: string | undefined
 
-  constructor(code: ErrorCode, seen: string, next: string, options: { pageText?: string; cause?: unknown } = {}) {
+  constructor(code: ErrorCode, seen: string, next: string, options: ErrorDetails = {}) {
     super(`${code}: ${seen}. ${next}`, { cause: options.cause })
     this.code = code
     this.seen = seen
     this.next = next
     this.pageText = options.pageText
+    this.chinese = options.chinese
   }
 }
 

@@ -1,14 +1,17 @@
 import type { RouteFailure } from '../protocol/routes.ts'
 import type { Settings } from '../protocol/settings.ts'
 import { routeUrl } from './dsh/addresses.ts'
+import { language } from './i18n.ts'
 import { has, t } from './words.ts'
 
 class RequestError extends Error {
   readonly code: string
+  readonly chinese: string | undefined
 
-  constructor({ code, message }: RouteFailure['error']) {
+  constructor({ code, message, chinese }: RouteFailure['error']) {
     super(message)
     this.code = code
+    this.chinese = chinese
   }
 }
 
@@ -35,9 +38,10 @@ export function saveSettings(patch: Partial<Settings>): Promise<Settings> {
   return request(undefined, 'POST /settings', patch)
 }
 
-/** A failure in the person's language where its code says enough, else in the host's own words. */
+/** A failure in the person's language where the host or its code gives one, else in English. */
 export function describeFailure(failure: unknown): string {
-  const { code, message } = failure as Partial<RouteFailure['error']>
+  const { code, message, chinese } = failure as Partial<RouteFailure['error']>
+  if (chinese && language.get() === 'zh') return chinese
   const key = `error.${code}`
   return has(key) ? t(key) : (message ?? String(failure)).replace(`${code}: `, '')
 }

@@ -3,7 +3,7 @@ export const ROUTE_PREFIX = '/dsh-workspace-browser'
 
 /** The body of every answer that is not a success. */
 export interface RouteFailure {
-  error: { code: string; message: string }
+  error: { code: string; message: string; chinese?: string }
 }
 
 /** The most that one file chosen in the panel may weigh. */

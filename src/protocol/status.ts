@@ -13,6 +13,8 @@ export interface BrowserProblem {
   code: string
   /** In English: what was seen, then what to do. */
   message: string
+  /** The detail in Chinese, where there is one. */
+  chinese?: string
   /** The browsers that were found, to choose `chromePath` from. */
   candidates: BrowserCandidate[]
 }

@@ -101,8 +101,8 @@ describe('the panel', () => {
     await expect.poll(() => colourOf(thumbnail(MARKUP).locator('canvas'))).toBe('red')
     expect(await panelOf(ui).locator('img').count()).toBe(0)
     const marksOf = (title) => thumbnail(title).getByRole('button').first().getAttribute('title')
-    expect(await marksOf(MARKUP)).toMatch(/Shown in the picture.*\nThe front tab.*\nNo model/)
-    expect(await marksOf('Blue')).toMatch(/page-\d+\nA model works in this tab$/)
+    await expect.poll(() => marksOf(MARKUP)).toMatch(/Shown in the picture.*\nThe front tab.*\nNo model/)
+    await expect.poll(() => marksOf('Blue')).toMatch(/page-\d+\nA model works in this tab$/)
   })
 
   test('a click on a thumbnail changes only what is shown', async () => {
@@ -145,7 +145,7 @@ describe('the panel', () => {
     await expect.poll(() => ui.composer.inputValue()).toContain(chip)
     await choose('Close tab')
     await expect.poll(() => pictureColour(ui)).toBe('red')
-    expect(await tabsOf(chat)).toHaveLength(1)
+    await expect.poll(() => tabsOf(chat)).toHaveLength(1)
   })
 
   test('reconnects by itself', async () => {
@@ -278,10 +278,14 @@ describe('the settings card', () => {
   })
 })
 
-test('in Chinese, the capsule offers 启动', async () => {
+test('in Chinese, the capsule offers 启动, and says in Chinese why a start failed', async () => {
   await dsh.route(chat, 'POST /settings', { capsuleEnabled: true })
   const chinese = await openUi(dsh, { chat, locale: 'zh' })
-  expect(await capsuleOf(chinese).textContent()).toBe('未启动')
+  await expect.poll(() => capsuleOf(chinese).textContent()).toBe('未启动')
   await capsuleOf(chinese).click()
   expect(await chinese.getByRole('menuitem').allTextContents()).toEqual(['启动', '打开画面'])
+  await dsh.setSettings({ debugPort: site.port })
+  await chinese.getByRole('menuitem', { name: '打开画面' }).click()
+  await buttonOf(panelOf(chinese), '启动').click()
+  await panelOf(chinese).getByText(`端口 ${site.port} 被别的程序占用了`).waitFor()
 })

@@ -7,6 +7,7 @@ import { meaningsOf, type System, usualPlaces, versionByAsking, versionOnDisk, W
 const OLDEST_MAJOR = 134
 /** In order of preference. Each keeps its cookies under a key of its own. */
 const BRANDS = ['Chrome', 'Chromium', 'Edge'] as const
+const WSL_ADVICE_IN_CHINESE = 'DSH 运行在 WSL 里，用不了 Windows 上的浏览器，请在 WSL 里安装。'
 const SET_PATH = 'set chromePath in the plugin settings'
 
 export interface Install {
@@ -19,8 +20,8 @@ export interface Install {
 export class InstallError extends BrowserError {
   readonly candidates: Install[]
 
-  constructor(code: ErrorCode, seen: string, next: string, candidates: Install[] = []) {
-    super(code, seen, next)
+  constructor(code: ErrorCode, seen: string, next: string, chinese: string, candidates: Install[] = []) {
+    super(code, seen, next, { chinese })
     this.candidates = candidates
   }
 }
@@ -56,6 +57,7 @@ function tooOld(installs: Install[]): InstallError {
     'chrome-version-unsupported',
     `found ${installs.map(describe).join(' and ')}, but version ${OLDEST_MAJOR} or later is needed`,
     `Update it, or ${SET_PATH} to a newer browser.`,
+    `需要 ${OLDEST_MAJOR} 或更高的版本，找到的是 ${installs.map(({ version, path }) => `${version}（${path}）`).join('、')}。`,
     installs,
   )
 }
@@ -70,13 +72,15 @@ export function chooseInstall(found: Install[], tied: Install | undefined, syste
   if (found.length === 0) {
     const next =
       system.os === 'wsl' ? WSL_ADVICE : `Install Chrome from https://www.google.com/chrome/, or ${SET_PATH}.`
-    throw new InstallError('chrome-not-installed', 'no Chrome, Chromium or Edge was found', next)
+    const chinese = system.os === 'wsl' ? WSL_ADVICE_IN_CHINESE : '在常见的安装位置没有找到 Chrome、Chromium 或 Edge。'
+    throw new InstallError('chrome-not-installed', 'no Chrome, Chromium or Edge was found', next, chinese)
   }
   if (tied && fitting.length === 0) {
     throw new InstallError(
       'chrome-launch-failed',
       `this workspace's logins were saved by ${describe(tied)}, and ${found.map(describe).join(' or ')} would lose them`,
       `Go back to ${tied.brand}, or delete the workspace's browser data and sign in again.`,
+      `这个工作区的登录状态是 ${tied.brand} 保存的，换用别的浏览器会丢失。请改回 ${tied.brand}，或删除这个工作区的浏览器数据后重新登录。`,
       found,
     )
   }
@@ -91,7 +95,13 @@ export function chooseInstall(found: Install[], tied: Install | undefined, syste
   const twins = usable.filter((other) => other.brand === best.brand && name(other) === name(best))
   if (twins.length === 1) return best
   const seen = `found ${twins.map(describe).join(' and ')}`
-  throw new InstallError('chrome-ambiguous', seen, `Choose one: ${SET_PATH}.`, usable)
+  throw new InstallError(
+    'chrome-ambiguous',
+    seen,
+    `Choose one: ${SET_PATH}.`,
+    `有 ${twins.length} 个同类的浏览器，无法替你决定。`,
+    usable,
+  )
 }
 
 export async function findInstall({ system, configured, tied, thorough }: Search): Promise<Install> {
@@ -113,10 +123,15 @@ async function typedExecutable(typed: string, system: System): Promise<string> {
   const [path] = await programsAmong(meaningsOf(typed, system))
   if (!path) {
     const next = "Set chromePath in the plugin settings to the browser's executable, or clear it to search again."
-    throw new InstallError('chrome-not-installed', `there is no program at ${typed}`, next)
+    throw new InstallError(
+      'chrome-not-installed',
+      `there is no program at ${typed}`,
+      next,
+      `${typed} 不是可以运行的程序。`,
+    )
   }
   if (system.os === 'wsl' && /\.exe$/i.test(path)) {
-    throw new InstallError('chrome-not-installed', `${path} is a Windows program`, WSL_ADVICE)
+    throw new InstallError('chrome-not-installed', `${path} is a Windows program`, WSL_ADVICE, WSL_ADVICE_IN_CHINESE)
   }
   return path
 }

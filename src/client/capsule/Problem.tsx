@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react'
 import type { BrowserProblem } from '../../protocol/status.ts'
 import { browserActions } from '../browser-actions.ts'
+import { language } from '../i18n.ts'
 import { describeFailure, saveSettings } from '../request.ts'
 import { Button } from '../ui/Button.tsx'
 import { has, useT } from '../words.ts'
@@ -24,6 +25,7 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
   const adviceKey = `${titleKey}.advice`
   // The host's message is English: what was seen, then what to do. Where we have our own advice, it replaces the second.
   const message = problem.message.replace(`${problem.code}: `, '')
+  const english = has(adviceKey) ? message.replace(/\. [A-Z].*/s, '.') : message
   // The message names the ones that are too old, and choosing one would not help.
   const candidates = problem.code === 'chrome-version-unsupported' ? [] : problem.candidates
 
@@ -45,7 +47,7 @@ export function Problem({ sessionId, problem, path }: ProblemProps): ReactElemen
       <div>
         <h3>{t(has(titleKey) ? titleKey : 'problem.chrome-launch-failed')}</h3>
         {has(adviceKey) && <p>{t(adviceKey)}</p>}
-        <p className="wb-hint">{has(adviceKey) ? message.replace(/\. [A-Z].*/s, '.') : message}</p>
+        <p className="wb-hint">{(language.get() === 'zh' && problem.chinese) || english}</p>
       </div>
       {candidates.map((candidate) => (
         <button key={candidate.path} type="button" className="wb-candidate" onClick={() => choose(candidate.path)}>

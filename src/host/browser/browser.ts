@@ -75,6 +75,7 @@ export class WorkspaceBrowser {
       problem: problem && {
         code: problem.code,
         message: `${problem.seen}. ${problem.next}`,
+        chinese: problem.chinese,
         candidates: problem instanceof InstallError ? problem.candidates : [],
       },
     }
@@ -179,7 +180,10 @@ export class WorkspaceBrowser {
   async #start(quiet: boolean, abort: AbortController): Promise<Chrome> {
     if (this.chrome) return this.chrome
     const { signal } = abort
-    const timer = setTimeout(() => abort.abort(new LaunchError('the browser did not start in time')), START_MS)
+    const timer = setTimeout(
+      () => abort.abort(new LaunchError('the browser did not start in time', '浏览器没有按时启动')),
+      START_MS,
+    )
     this.#problem = undefined
     this.#enter('starting')
     try {
@@ -248,7 +252,7 @@ export class WorkspaceBrowser {
 
   #run(instance: Instance): Chrome {
     const { chrome } = instance
-    if (chrome.closed) throw new LaunchError('the browser closed as soon as it had started')
+    if (chrome.closed) throw new LaunchError('the browser closed as soon as it had started', '浏览器刚启动就退出了')
     const ended = (by: Actor | undefined): void => {
       if (this.#instance !== instance) return
       this.#closedBy = by

@@ -27,7 +27,8 @@ export async function isLaunching(home: string): Promise<boolean> {
 export async function withLaunchLock<T>(home: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   const file = lockFile(home)
   while (!(await isNew(writeFile(file, String(process.pid), { flag: 'wx' })))) {
-    if (signal.aborted) throw new LaunchError('another DSH process is still starting this browser')
+    if (signal.aborted)
+      throw new LaunchError('another DSH process is still starting this browser', '另一个 DSH 进程还在启动这个浏览器')
     if (await isLaunching(home)) await sleep(POLL_MS)
     else await rm(file, { force: true })
   }

@@ -68,6 +68,7 @@ async function findOrAwaitProfile(
     'chrome-launch-failed',
     `${profile.dir} is in use by a browser that does not answer on a debug port`,
     'Close that browser, then start again.',
+    { chinese: `另一个浏览器正在使用 ${profile.dir}，请先关闭它再启动。` },
   )
 }
 
@@ -85,7 +86,8 @@ async function launch({ workspace, profile, install, quiet, signal }: Attempt, h
   const port = await freePort(settings.debugPort)
   if (port === undefined) {
     const seen = `port ${settings.debugPort} is taken by something that is not a browser`
-    throw new BrowserError('chrome-launch-failed', seen, 'Set debugPort to 0 or to a free port.')
+    const chinese = `端口 ${settings.debugPort} 被别的程序占用了，请把 debugPort 设为 0 或一个空闲端口。`
+    throw new BrowserError('chrome-launch-failed', seen, 'Set debugPort to 0 or to a free port.', { chinese })
   }
   const { chromeCrossOrigin: crossOrigin, chromeArgs: extraFlags } = settings
   const isEdge = install.brand === 'Edge'

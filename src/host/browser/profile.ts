@@ -81,12 +81,16 @@ export class Profile {
   async assertDeletable(): Promise<void> {
     if ((await this.isOurs()) || (await this.#isEmpty())) return
     const next = 'Delete it yourself if you no longer need it.'
-    throw new BrowserError('file-error', `${this.dir} was not created by this plugin`, next)
+    throw new BrowserError('file-error', `${this.dir} was not created by this plugin`, next, {
+      chinese: `${this.dir} 不是本插件创建的，如果不再需要，请自行删除。`,
+    })
   }
 
   async delete(): Promise<void> {
     if (await this.inUse()) {
-      throw new BrowserError('file-error', `a browser is still using ${this.dir}`, 'Close it, then try again.')
+      throw new BrowserError('file-error', `a browser is still using ${this.dir}`, 'Close it, then try again.', {
+        chinese: `还有浏览器在使用 ${this.dir}，请关闭它再试。`,
+      })
     }
     await rm(this.dir, THOROUGHLY)
   }

@@ -55,8 +55,8 @@ function reply(response: ServerResponse, status: number, value: unknown): void {
   response.end(JSON.stringify(value ?? {}))
 }
 
-function fail(response: ServerResponse, status: number, code: string, message: string): void {
-  reply(response, status, { error: { code, message } } satisfies RouteFailure)
+function fail(response: ServerResponse, status: number, code: string, message: string, chinese?: string): void {
+  reply(response, status, { error: { code, message, chinese } } satisfies RouteFailure)
 }
 
 /** The plugin's HTTP routes. A client names its session, never a directory. */
@@ -92,7 +92,8 @@ export class Router {
       if (handler) reply(response, 200, await handler(request, url.searchParams, response))
       else fail(response, 404, 'no-such-route', 'There is no such route.')
     } catch (error) {
-      if (error instanceof BrowserError) fail(response, HTTP_STATUS[error.code] ?? 409, error.code, error.message)
+      if (error instanceof BrowserError)
+        fail(response, HTTP_STATUS[error.code] ?? 409, error.code, error.message, error.chinese)
       else fail(response, 500, 'browser-error', messageOf(error))
     }
   }

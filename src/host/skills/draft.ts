@@ -29,14 +29,18 @@ export interface Draft {
   replaces: SkillFile | undefined
 }
 
-function refuse(seen: string, next: string): never {
-  throw new BrowserError('bad-arguments', seen, `Nothing was saved. ${next}`)
+function refuse(seen: string, next: string, chinese?: string): never {
+  throw new BrowserError('bad-arguments', seen, `Nothing was saved. ${next}`, { chinese })
 }
 
 function checkNames(values: ParamValues): void {
   const bad = Object.keys(values).find((name) => !isParamName(name))
   if (bad === undefined) return
-  refuse(`${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`, 'Use up to 40 letters, digits, _ or -.')
+  refuse(
+    `${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`,
+    'Use up to 40 letters, digits, _ or -.',
+    `“${bad.slice(0, 60)}”不能作参数名：只能用文字、数字、_ 或 -，最多 40 个。`,
+  )
 }
 
 function checkDistinct(values: ParamValues): void {
@@ -56,6 +60,7 @@ function checkUsed(names: string[], steps: SkillStep[]): void {
   refuse(
     `no recorded step uses ${placeholder(unused)}`,
     'Give params its value exactly as it was typed or shown, start from an earlier action, or leave it out.',
+    `保留的步骤里没有一步用到参数“${unused}”，请取消勾选它。`,
   )
 }
 

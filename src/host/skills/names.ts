@@ -4,6 +4,7 @@ import { WINDOWS_DEVICE } from '../guards/files.ts'
 
 const MAX_NAME_LENGTH = 60
 const FORBIDDEN = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/u
+const RULES_IN_CHINESE = `这个名字不能用作文件名：最多 ${MAX_NAME_LENGTH} 个字，不含 < > : " / \\ | ? *，不以点开头或结尾，不以 .md 结尾，也不是 CON 这类设备名。`
 
 function problemOf(name: string): string | undefined {
   if (name === '') return 'is empty'
@@ -18,6 +19,9 @@ function problemOf(name: string): string | undefined {
 export function checkSkillName(typed: string): string {
   const name = tidySkillName(typed)
   const problem = problemOf(name)
-  if (problem) throw new BrowserError('bad-arguments', `the skill's name ${problem}`, 'Choose another name.')
+  if (problem)
+    throw new BrowserError('bad-arguments', `the skill's name ${problem}`, 'Choose another name.', {
+      chinese: RULES_IN_CHINESE,
+    })
   return name
 }

@@ -47,7 +47,9 @@ export class Recordings {
 
   assertIdle(sessionId: string): void {
     if (!this.#recordings.get(sessionId)?.stopListening) return
-    throw new BrowserError('user-in-control', 'a skill is being recorded in this conversation', 'Wait until it ends.')
+    throw new BrowserError('user-in-control', 'a skill is being recorded in this conversation', 'Wait until it ends.', {
+      chinese: '这个对话正在录制技能，请先完成或放弃录制。',
+    })
   }
 
   async stop(sessionId: string): Promise<void> {

@@ -5,7 +5,10 @@ import { withoutSecrets } from '../../cdp/launch/flags.ts'
 import { revealCommand, thisSystem } from '../../cdp/launch/platform.ts'
 
 export async function reveal(path: string): Promise<void> {
-  const failure = (seen: string): BrowserError => new BrowserError('file-error', seen, `The file is ${path}`)
+  const failure = (seen: string): BrowserError =>
+    new BrowserError('file-error', seen, `The file is ${path}`, {
+      chinese: `运行 DSH 的机器上打不开文件管理器。文件在 ${path}`,
+    })
   const [program, ...args] = revealCommand(path, thisSystem()) ?? []
   if (!program) throw failure('the machine that runs DSH has no desktop')
   const env = withoutSecrets(process.env)

@@ -45,7 +45,9 @@ export class Runs {
 
   assertIdle(sessionId: string): void {
     if (this.#runs.get(sessionId)?.ended !== false) return
-    throw new BrowserError('user-in-control', 'a skill is running in this conversation', 'Wait until it ends.')
+    throw new BrowserError('user-in-control', 'a skill is running in this conversation', 'Wait until it ends.', {
+      chinese: '这个对话里有技能正在运行，请等它结束。',
+    })
   }
 
   /** Stops a running skill, or forgets one that has ended. */

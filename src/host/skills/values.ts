@@ -8,8 +8,8 @@ import { locatorsOf, mapTexts, type SkillStep } from './steps.ts'
 /** Unchecked values, as a model or a route sends them. */
 export const GivenValues = v.looseObject({})
 
-function refuse(seen: string, next: string): never {
-  throw new BrowserError('bad-arguments', seen, next)
+function refuse(seen: string, next: string, chinese?: string): never {
+  throw new BrowserError('bad-arguments', seen, next, { chinese })
 }
 
 /** Numbers and booleans are taken as their text, since models send them for quantities and checkboxes. */
@@ -38,7 +38,12 @@ function checkRow({ params, steps }: Skill, given: Record<string, unknown>): Par
   const values = readValues(given)
   const choosers = steps.flatMap(locatorsOf).flatMap(({ name, within = [] }) => [name, ...within].flatMap(paramsIn))
   const blank = choosers.find((name) => values[name]?.trim() === '')
-  if (blank) refuse(`${list([blank])} chooses a control, so it cannot be empty`, 'Nothing was run.')
+  if (blank)
+    refuse(
+      `${list([blank])} chooses a control, so it cannot be empty`,
+      'Nothing was run.',
+      `${list([blank])} 用来选择控件，不能为空。`,
+    )
   for (const step of steps) fillStep(step, values)
   return values
 }
