@@ -542,6 +542,13 @@ var { t, useT, has } = defineDictionary(
     "dialog.leave": "离开此网页？",
     "dialog.unsaved": "你所做的更改可能不会保存。",
     "dialog.leaveAction": "离开",
+    "signIn.title": "登录 {origin}",
+    "signIn.hint": "密码只交给这个网站，模型看不到。",
+    "signIn.unencrypted": "密码只交给这个网站，模型看不到。与这个网站的连接没有加密。",
+    "signIn.refused": "网站没有接受这个用户名和密码，请重新输入。",
+    "signIn.username": "用户名",
+    "signIn.password": "密码",
+    "signIn.action": "登录",
     "files.title": "网页请你选择文件",
     "files.hint": "从这台电脑上选择，文件会交给这个网页。",
     "files.choose": "选择文件",
@@ -567,7 +574,15 @@ var { t, useT, has } = defineDictionary(
     "error.composer": "输入框现在不能加入内容。",
     "error.model-is-working": "模型正在操作这个标签页，请先点“接管”。",
     "error.bad-address": "请输入 http 或 https 网址。",
-    "error.page-unresponsive": "网页没有响应。"
+    "error.page-unresponsive": "网页没有响应。",
+    "error.page-changed": "网页已经变了，请再试一次。",
+    "error.page-crashed": "这个标签页崩溃了，请刷新。",
+    "error.tab-not-found": "这个标签页已经关闭。",
+    "error.browser-not-running": "浏览器没有在运行，请先启动。",
+    "error.no-dialog": "对话框已经关闭。",
+    "error.target-not-found": "那里没有可以指认的元素。",
+    "error.url-blocked": "网址规则不允许模型访问这个网页。",
+    "error.skill-not-found": "这个技能已经不存在了。"
   },
   {
     name: "Workspace browser",
@@ -658,6 +673,13 @@ var { t, useT, has } = defineDictionary(
     "dialog.leave": "Leave this page?",
     "dialog.unsaved": "Your changes may not be saved.",
     "dialog.leaveAction": "Leave",
+    "signIn.title": "Sign in to {origin}",
+    "signIn.hint": "The password goes to this site only. The model does not see it.",
+    "signIn.unencrypted": "The password goes to this site only. The model does not see it. The connection is not encrypted.",
+    "signIn.refused": "The site did not accept that user name and password. Try again.",
+    "signIn.username": "User name",
+    "signIn.password": "Password",
+    "signIn.action": "Sign in",
     "files.title": "The page asks for a file",
     "files.hint": "Choose from this computer. The page will receive it.",
     "files.choose": "Choose a file",
@@ -683,7 +705,15 @@ var { t, useT, has } = defineDictionary(
     "error.composer": "The message box cannot take it right now.",
     "error.model-is-working": "The model is working in this tab. Take over first.",
     "error.bad-address": "Enter an http or https address.",
-    "error.page-unresponsive": "The page is not responding."
+    "error.page-unresponsive": "The page is not responding.",
+    "error.page-changed": "The page has changed. Try again.",
+    "error.page-crashed": "This tab has crashed. Reload it.",
+    "error.tab-not-found": "That tab has closed.",
+    "error.browser-not-running": "The browser is not running. Start it first.",
+    "error.no-dialog": "The dialog has closed already.",
+    "error.target-not-found": "There is nothing to point at there.",
+    "error.url-blocked": "The URL rules keep the model from this page.",
+    "error.skill-not-found": "That skill no longer exists."
   }
 );
 
@@ -693,9 +723,11 @@ var import_react7 = require("react");
 // src/client/request.ts
 var RequestError = class extends Error {
   code;
-  constructor({ code, message }) {
+  chinese;
+  constructor({ code, message, chinese }) {
     super(message);
     this.code = code;
+    this.chinese = chinese;
   }
 };
 async function request(sessionId, route, body) {
@@ -714,7 +746,8 @@ function saveSettings(patch) {
   return request(void 0, "POST /settings", patch);
 }
 function describeFailure(failure) {
-  const { code, message } = failure;
+  const { code, message, chinese } = failure;
+  if (chinese && language.get() === "zh") return chinese;
   const key = `error.${code}`;
   return has(key) ? t(key) : (message ?? String(failure)).replace(`${code}: `, "");
 }
@@ -941,6 +974,7 @@ function Problem({ sessionId, problem, path }) {
   const titleKey = `problem.${problem.code}`;
   const adviceKey = `${titleKey}.advice`;
   const message = problem.message.replace(`${problem.code}: `, "");
+  const english = has(adviceKey) ? message.replace(/\. [A-Z].*/s, ".") : message;
   const candidates = problem.code === "chrome-version-unsupported" ? [] : problem.candidates;
   const check = (first) => {
     setChecking(true);
@@ -955,7 +989,7 @@ function Problem({ sessionId, problem, path }) {
     /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("div", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("h3", { children: t5(has(titleKey) ? titleKey : "problem.chrome-launch-failed") }),
       has(adviceKey) && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { children: t5(adviceKey) }),
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "wb-hint", children: has(adviceKey) ? message.replace(/\. [A-Z].*/s, ".") : message })
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("p", { className: "wb-hint", children: language.get() === "zh" && problem.chinese || english })
     ] }),
     candidates.map((candidate) => /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("button", { type: "button", className: "wb-candidate", onClick: () => choose(candidate.path), children: [
       candidate.brand,
@@ -1378,7 +1412,7 @@ function ToolCard({ sessionId, toolName, block }) {
 }
 
 // src/client/panel/Panel.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 var import_react_dom3 = require("react-dom");
 
 // src/client/notices.ts
@@ -1526,6 +1560,15 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     "failure.site-refused": "网站报错：{said}",
     "failure.wait-timeout": "等的内容没有出现",
     "failure.user-in-control": "浏览器正由你接管，请先交还",
+    "failure.navigation-failed": "网页没有打开，或要求先登录",
+    "failure.page-unresponsive": "网页没有响应",
+    "failure.page-crashed": "标签页崩溃了",
+    "failure.tab-not-found": "标签页已经关闭",
+    "failure.browser-not-running": "浏览器已经关闭",
+    "failure.dialog-pending": "网页弹出了对话框",
+    "failure.value-mismatch": "输入框没有接受这个值",
+    "failure.target-unsuitable": "这个控件不能这样操作",
+    "failure.url-blocked": "网址规则不允许打开这个网页",
     record: "录制",
     recording: "录制中，请在上面的画面里操作",
     stepCount: "{count} 步",
@@ -1601,6 +1644,15 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     "failure.site-refused": "the site refused: {said}",
     "failure.wait-timeout": "what it waited for did not come",
     "failure.user-in-control": "you have taken over the browser; hand it back first",
+    "failure.navigation-failed": "the page did not load, or asks for a sign-in",
+    "failure.page-unresponsive": "the page is not responding",
+    "failure.page-crashed": "the tab crashed",
+    "failure.tab-not-found": "the tab was closed",
+    "failure.browser-not-running": "the browser was closed",
+    "failure.dialog-pending": "the page shows a dialog",
+    "failure.value-mismatch": "the field did not take the value",
+    "failure.target-unsuitable": "the control cannot be used in this way",
+    "failure.url-blocked": "the URL rules do not allow this page",
     record: "Record",
     recording: "Recording. Do the task in the picture above",
     stepCount: "Steps: {count}",
@@ -2274,7 +2326,7 @@ function SkillsSection({ sessionId, listed }) {
 }
 
 // src/client/panel/BrowserView.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // src/client/panel/ControlBar.tsx
 var import_jsx_runtime19 = require("react/jsx-runtime");
@@ -2559,7 +2611,7 @@ function Filmstrip({ connection, state }) {
 }
 
 // src/client/panel/FocusView.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // src/client/panel/FieldPicker.tsx
 var import_react24 = require("react");
@@ -2570,6 +2622,7 @@ var import_react23 = require("react");
 // src/protocol/stream.ts
 var MAX_MESSAGE_BYTES = 2 ** 20;
 var MAX_TEXT_LENGTH = 15e4;
+var MAX_CREDENTIAL_LENGTH = 8192;
 var MODIFIER = { alt: 1, ctrl: 2, meta: 4, shift: 8 };
 
 // src/client/panel/keyboard.ts
@@ -2827,7 +2880,7 @@ function Sheet({ heading, onAccept, onCancel, children }) {
       className: "wb-sheet wb-stack",
       role: "alertdialog",
       "aria-label": heading,
-      onKeyDown: (event) => event.key === "Escape" && !event.nativeEvent.isComposing && onCancel(),
+      onKeyDown: (event) => event.key === "Escape" && !event.nativeEvent.isComposing && onCancel?.(),
       onSubmit: (event) => {
         event.preventDefault();
         onAccept();
@@ -2936,56 +2989,105 @@ function PointSurface(props) {
   );
 }
 
-// src/client/panel/FocusView.tsx
+// src/client/panel/SignInCard.tsx
+var import_react27 = require("react");
 var import_jsx_runtime26 = require("react/jsx-runtime");
+function SignInCard({ connection, tab, challenge: { origin, state }, locked }) {
+  const t5 = useT();
+  const [username, setUsername] = (0, import_react27.useState)("");
+  const [password, setPassword] = (0, import_react27.useState)("");
+  const submit = () => {
+    connection.send({ type: "sign-in", tab, origin, username, password });
+    setPassword("");
+  };
+  const field = (label) => ({
+    className: "wb-input",
+    "aria-label": label,
+    placeholder: label,
+    disabled: locked,
+    maxLength: MAX_CREDENTIAL_LENGTH,
+    // Or the viewer's browser would save it for DSH's own address, and fill it in for the next site that asks.
+    autoComplete: "one-time-code"
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Sheet, { heading: t5("signIn.title", { origin }), onAccept: submit, children: [
+    state === "refused" ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "wb-error", role: "alert", children: t5("signIn.refused") }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "wb-hint", children: t5(origin.startsWith("https:") ? "signIn.hint" : "signIn.unencrypted") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      "input",
+      {
+        ...field(t5("signIn.username")),
+        autoCapitalize: "off",
+        spellCheck: false,
+        value: username,
+        onChange: (event) => setUsername(event.target.value)
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      "input",
+      {
+        ...field(t5("signIn.password")),
+        type: "password",
+        value: password,
+        onChange: (event) => setPassword(event.target.value)
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-actions", children: [
+      state === "checking" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Spinner, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { type: "submit", look: "primary", disabled: locked || state === "checking", children: t5("signIn.action") })
+    ] })
+  ] });
+}
+
+// src/client/panel/FocusView.tsx
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function FocusView(props) {
   const { connection, state, tab, watching, locked, pointing, onPointed, onLeave } = props;
   const t5 = useT();
-  const pane = (0, import_react27.useRef)(null);
-  const canvas = (0, import_react27.useRef)(null);
+  const pane = (0, import_react28.useRef)(null);
+  const canvas = (0, import_react28.useRef)(null);
   const picture = usePicture(connection, pane, canvas, watching);
   const drawn = tab && !tab.crashed && picture.drawn?.tab === tab.id ? picture.drawn : void 0;
-  const { mark } = state;
-  const [answered, setAnswered] = (0, import_react27.useState)();
+  const { mark, challenge } = state;
+  const [answered, setAnswered] = (0, import_react28.useState)();
   const picker = state.picker === answered ? null : state.picker;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-pane", ref: pane, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-picture", style: picture.size, hidden: !drawn, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("canvas", { ref: canvas }),
-      drawn && mark?.tab === drawn.tab && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "wb-mark", "data-asking": mark.asking, style: placeOver(mark.box, drawn) }, mark.serial),
-      drawn && pointing && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PointSurface, { connection, drawn, onDone: onPointed }),
-      drawn && !pointing && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Surface, { ...{ connection, drawn, locked, onLeave }, picking: picker !== null }),
-      drawn && picker && picker.kind !== "files" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FieldPicker, { ...{ connection, drawn, picker }, onChosen: () => setAnswered(picker) })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "wb-pane", ref: pane, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "wb-picture", style: picture.size, hidden: !drawn, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("canvas", { ref: canvas }),
+      drawn && mark?.tab === drawn.tab && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "wb-mark", "data-asking": mark.asking, style: placeOver(mark.box, drawn) }, mark.serial),
+      drawn && pointing && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PointSurface, { connection, drawn, onDone: onPointed }),
+      drawn && !pointing && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Surface, { ...{ connection, drawn, locked, onLeave }, picking: picker !== null }),
+      drawn && picker && picker.kind !== "files" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FieldPicker, { ...{ connection, drawn, picker }, onChosen: () => setAnswered(picker) })
     ] }),
-    tab?.crashed && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "wb-empty", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Icon, { name: "warning", size: 28 }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t5("picture.crashed") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Button, { onClick: () => connection.send({ type: "history", tab: tab.id, action: "reload" }), children: t5("reload") })
+    tab?.crashed && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "wb-empty", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Icon, { name: "warning", size: 28 }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: t5("picture.crashed") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Button, { onClick: () => connection.send({ type: "history", tab: tab.id, action: "reload" }), children: t5("reload") })
     ] }),
-    !drawn && !tab?.crashed && !tab?.dialog && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "wb-empty", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("p", { className: "wb-row wb-hint", children: [
-      tab && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Spinner, {}),
+    !drawn && !tab?.crashed && !tab?.dialog && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "wb-empty", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("p", { className: "wb-row wb-hint", children: [
+      tab && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Spinner, {}),
       " ",
       t5(tab ? "picture.waiting" : "picture.none")
     ] }) }),
-    tab?.dialog && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PageDialog, { ...{ connection, tab, locked }, dialog: tab.dialog }, tab.id),
-    tab && picker?.kind === "files" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FileChooser, { connection, tab: tab.id, picker })
+    tab && challenge && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(SignInCard, { tab: tab.id, ...{ connection, challenge, locked } }, challenge.origin),
+    tab?.dialog && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PageDialog, { ...{ connection, tab, locked }, dialog: tab.dialog }, tab.id),
+    tab && picker?.kind === "files" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FileChooser, { connection, tab: tab.id, picker })
   ] });
 }
 
 // src/client/panel/BrowserView.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var SPLIT = SETTING_SPECS.panelTileSplit;
 function BrowserView({ connection, state, watching, enlarged, children }) {
   const t5 = useT();
   const { sessionId } = connection;
-  const tiles = (0, import_react28.useRef)(null);
-  const address = (0, import_react28.useRef)(null);
+  const tiles = (0, import_react29.useRef)(null);
+  const address = (0, import_react29.useRef)(null);
   const [split, setSplit] = useDraggedValue(state.settings.panelTileSplit);
-  const [pointing, setPointing] = (0, import_react28.useState)(false);
+  const [pointing, setPointing] = (0, import_react29.useState)(false);
   const activity = useActivity(sessionId);
   const tab = state.tabs.find(({ id }) => id === state.shown);
   const locked = activity !== void 0 && !state.takeover && state.shown === state.modelTab;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Toolbar,
       {
         ...{ connection, tab, address, locked, pointing },
@@ -2995,9 +3097,9 @@ function BrowserView({ connection, state, watching, enlarged, children }) {
         children
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "wb-tiles", ref: tiles, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "wb-focus", style: { flexBasis: enlarged ? "100%" : `${split * 100}%` }, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "wb-tiles", ref: tiles, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "wb-focus", style: { flexBasis: enlarged ? "100%" : `${split * 100}%` }, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
           FocusView,
           {
             ...{ connection, state, tab, watching, locked, pointing },
@@ -3005,10 +3107,10 @@ function BrowserView({ connection, state, watching, enlarged, children }) {
             onLeave: () => address.current?.focus()
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ControlBar, { ...{ connection, state, activity, pointing } })
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ControlBar, { ...{ connection, state, activity, pointing } })
       ] }),
-      !enlarged && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      !enlarged && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
           Divider,
           {
             label: t5("resize.split"),
@@ -3020,32 +3122,32 @@ function BrowserView({ connection, state, watching, enlarged, children }) {
             onCommit: (value) => saveSettings({ panelTileSplit: Number(value.toFixed(3)) }).catch(notifyFailure(sessionId))
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Filmstrip, { connection, state })
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Filmstrip, { connection, state })
       ] })
     ] })
   ] });
 }
 
 // src/client/panel/Idle.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 function Idle({ sessionId, state, children }) {
   const t5 = useT();
   const phase = state?.status.state ?? "connecting";
   const problem = state?.status.problem;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("header", { className: "wb-toolbar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h2", { className: "wb-title wb-grow", children: t5("name") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("header", { className: "wb-toolbar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h2", { className: "wb-title wb-grow", children: t5("name") }),
       children
     ] }),
-    state && (phase === "stopped" || phase === "failed") ? /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "wb-empty", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Icon, { name: "globe", size: 36 }),
-      problem ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { sessionId, problem, path: state.settings.chromePath }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h3", { className: "wb-title", children: t5("idle.title") }),
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "wb-hint", children: t5("about.stopped") })
+    state && (phase === "stopped" || phase === "failed") ? /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "wb-empty", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Icon, { name: "globe", size: 36 }),
+      problem ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { sessionId, problem, path: state.settings.chromePath }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { className: "wb-title", children: t5("idle.title") }),
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "wb-hint", children: t5("about.stopped") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Button, { look: "primary", icon: "play", onClick: browserActions(sessionId).start, children: t5(phase === "failed" ? "retry" : "start") })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "wb-empty", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("p", { className: "wb-row wb-hint", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Spinner, {}),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { look: "primary", icon: "play", onClick: browserActions(sessionId).start, children: t5(phase === "failed" ? "retry" : "start") })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "wb-empty", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("p", { className: "wb-row wb-hint", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Spinner, {}),
       " ",
       t5(`state.${phase}`)
     ] }) })
@@ -3053,28 +3155,28 @@ function Idle({ sessionId, state, children }) {
 }
 
 // src/client/panel/Questions.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var inOrder = (text) => text.replace(/\p{Bidi_Control}/gu, "");
 function Questions(props) {
   const t5 = useT();
   const [question] = props.questions;
   if (!question) return null;
   const answer = (option) => () => props.connection.send({ type: "answer", question: question.id, option });
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "wb-sheet wb-question wb-stack", role: "alertdialog", "aria-label": question.title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "wb-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { className: "wb-title wb-grow", children: question.title }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(IconButton, { icon: "close", label: t5("cancel"), onClick: answer() })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-sheet wb-question wb-stack", role: "alertdialog", "aria-label": question.title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { className: "wb-title wb-grow", children: question.title }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "close", label: t5("cancel"), onClick: answer() })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dl", { children: question.details.map(([label, value]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { children: inOrder(label) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dd", { children: inOrder(value) })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dl", { children: question.details.map(([label, value]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dt", { children: inOrder(label) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dd", { children: inOrder(value) })
     ] }, `${label} ${value}`)) }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "wb-actions", children: question.options.map(({ id, label }, index) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Button, { look: index === 0 ? "primary" : "outline", onClick: answer(id), children: label }, id)) })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "wb-actions", children: question.options.map(({ id, label }, index) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Button, { look: index === 0 ? "primary" : "outline", onClick: answer(id), children: label }, id)) })
   ] }, question.id);
 }
 
 // src/client/panel/Panel.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 function followVisibility(listener) {
   document.addEventListener("visibilitychange", listener);
   return () => document.removeEventListener("visibilitychange", listener);
@@ -3088,14 +3190,14 @@ function Panel({ sessionId, visible, onClose }) {
   const state = useStore(connection.state);
   const link = useStore(connection.link);
   const shownNotice = useStore(notice);
-  const pageVisible = (0, import_react29.useSyncExternalStore)(followVisibility, () => document.visibilityState === "visible");
-  const [wantsLarge, setWantsLarge] = (0, import_react29.useState)(false);
+  const pageVisible = (0, import_react30.useSyncExternalStore)(followVisibility, () => document.visibilityState === "visible");
+  const [wantsLarge, setWantsLarge] = (0, import_react30.useState)(false);
   const enlarged = wantsLarge && visible && isRunning(state);
   useHostMessages(sessionId, (message) => message.type === "refused" && notify(sessionId, describeFailure(message)));
-  const closeButton = onClose && !enlarged && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(IconButton, { icon: "close", label: t5("closePanel"), onClick: onClose });
-  const panel = /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "wb-root wb-panel", "aria-label": t5("name"), "data-enlarged": enlarged, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-browser", children: [
-      isRunning(state) ? /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(
+  const closeButton = onClose && !enlarged && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(IconButton, { icon: "close", label: t5("closePanel"), onClick: onClose });
+  const panel = /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "wb-root wb-panel", "aria-label": t5("name"), "data-enlarged": enlarged, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "wb-browser", children: [
+      isRunning(state) ? /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
         BrowserView,
         {
           connection,
@@ -3103,7 +3205,7 @@ function Panel({ sessionId, visible, onClose }) {
           watching: visible && pageVisible && link === "open",
           enlarged,
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
               IconButton,
               {
                 icon: enlarged ? "shrink" : "enlarge",
@@ -3114,27 +3216,27 @@ function Panel({ sessionId, visible, onClose }) {
             closeButton
           ]
         }
-      ) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Idle, { sessionId, state, children: closeButton }),
-      state && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Questions, { connection, questions: state.questions })
+      ) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Idle, { sessionId, state, children: closeButton }),
+      state && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Questions, { connection, questions: state.questions })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SkillsSection, { sessionId, listed: !enlarged }, sessionId),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "wb-toasts", role: "status", children: [
-      link === "lost" && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("p", { className: "wb-row", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Spinner, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SkillsSection, { sessionId, listed: !enlarged }, sessionId),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "wb-toasts", role: "status", children: [
+      link === "lost" && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("p", { className: "wb-row", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Spinner, {}),
         " ",
         t5("reconnecting")
       ] }),
-      shownNotice?.sessionId === sessionId && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: shownNotice.text })
+      shownNotice?.sessionId === sessionId && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: shownNotice.text })
     ] })
   ] });
   return enlarged ? (0, import_react_dom3.createPortal)(panel, document.body) : panel;
 }
 
 // src/client/dsh/sidebar.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var TAB_TYPE_ID = "dsh-workspace-browser";
 function SidebarTab({ sessionId, useTabInfo }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Panel, { sessionId, visible: useTabInfo().tab.visible }, sessionId);
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Panel, { sessionId, visible: useTabInfo().tab.visible }, sessionId);
 }
 function registerSidebarTab(context) {
   context.inject(["sidebarRightTabs"], (scope) => {
@@ -3146,8 +3248,8 @@ function registerSidebarTab(context) {
 }
 
 // src/client/panel/Dock.tsx
-var import_react30 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react31 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var WIDTH_KEY = "workspace-browser:dock-width";
 var MIN_WIDTH = 320;
 var roomForDsh = (windowWidth) => (windowWidth < 1024 ? 56 : 280) + 380;
@@ -3159,16 +3261,16 @@ function Dock() {
   const t5 = useT();
   const current = useStore(currentSession);
   const open = useStore(docked);
-  const windowWidth = (0, import_react30.useSyncExternalStore)(followWindow, () => window.innerWidth);
-  const [wanted, setWanted] = (0, import_react30.useState)(() => Number(localStorage.getItem(WIDTH_KEY)));
+  const windowWidth = (0, import_react31.useSyncExternalStore)(followWindow, () => window.innerWidth);
+  const [wanted, setWanted] = (0, import_react31.useState)(() => Number(localStorage.getItem(WIDTH_KEY)));
   if (!current || !open.has(current)) return null;
   const max = windowWidth - roomForDsh(windowWidth);
   const covers = max < MIN_WIDTH;
   const width = covers ? windowWidth : Math.round(Math.min(max, Math.max(MIN_WIDTH, wanted || windowWidth * 0.38)));
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "wb-dock", style: { width }, children: [
-    !covers && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("style", { children: `div:has(> [data-shell-overlay]) { padding-right: ${width}px }` }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "wb-dock", style: { width }, children: [
+    !covers && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("style", { children: `div:has(> [data-shell-overlay]) { padding-right: ${width}px }` }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         Divider,
         {
           label: t5("resize.dock"),
@@ -3182,18 +3284,18 @@ function Dock() {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Panel, { sessionId: current, visible: true, onClose: () => closeDock(current) }, current)
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Panel, { sessionId: current, visible: true, onClose: () => closeDock(current) }, current)
   ] });
 }
 
 // src/client/settings/SettingsCard.tsx
-var import_react34 = require("react");
+var import_react35 = require("react");
 
 // src/client/settings/SettingsForm.tsx
-var import_react33 = require("react");
+var import_react34 = require("react");
 
 // src/client/settings/DeleteData.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // src/client/settings/words.ts
 var { t: t4, useT: useT4, has: has3 } = defineDictionary(
@@ -3370,18 +3472,18 @@ var { t: t4, useT: useT4, has: has3 } = defineDictionary(
 );
 
 // src/client/settings/DeleteData.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function DeleteData() {
   const t5 = useT4();
   const sessionId = useStore(lastSession);
-  const [target, setTarget] = (0, import_react31.useState)();
-  const [step, setStep] = (0, import_react31.useState)("idle");
-  const [failure, setFailure] = (0, import_react31.useState)();
+  const [target, setTarget] = (0, import_react32.useState)();
+  const [step, setStep] = (0, import_react32.useState)("idle");
+  const [failure, setFailure] = (0, import_react32.useState)();
   const fail = (error) => {
     setStep("idle");
     setFailure(describeFailure(error));
   };
-  (0, import_react31.useEffect)(() => {
+  (0, import_react32.useEffect)(() => {
     if (!sessionId) return;
     request(sessionId, "GET /data").then(
       ({ workspace }) => setTarget({ sessionId, workspace }),
@@ -3389,12 +3491,12 @@ function DeleteData() {
     );
   }, [sessionId]);
   const hint = target ? t5(step === "deleted" ? "data.deleted" : "data.hint", target) : t5("data.noWorkspace");
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "wb-field", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "wb-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "wb-field-head", children: t5("data") }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: failure ? "wb-error" : "wb-hint", role: "status", children: failure ?? hint })
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "wb-field", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "wb-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "wb-field-head", children: t5("data") }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: failure ? "wb-error" : "wb-hint", role: "status", children: failure ?? hint })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       Button,
       {
         look: "danger",
@@ -3404,7 +3506,7 @@ function DeleteData() {
         children: t5("data.action")
       }
     ),
-    target && step === "asking" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    target && step === "asking" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       Confirm,
       {
         title: t5("data.title"),
@@ -3444,14 +3546,14 @@ function problemOf(key, draft) {
 }
 
 // src/client/settings/Field.tsx
-var import_react32 = require("react");
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function Control({ id, name, draft, onChange }) {
   const t5 = useT4();
   const spec = SETTING_SPECS[name];
   const described = { id, name, "aria-describedby": `${id}-hint` };
   if (typeof draft === "boolean") {
-    return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("button", { ...described, type: "button", role: "switch", "aria-checked": draft, onClick: () => onChange(!draft), children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Toggle, { on: draft }) });
+    return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("button", { ...described, type: "button", role: "switch", "aria-checked": draft, onClick: () => onChange(!draft), children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Toggle, { on: draft }) });
   }
   const input = {
     ...described,
@@ -3461,42 +3563,42 @@ function Control({ id, name, draft, onChange }) {
     "aria-invalid": problemOf(name, draft) !== void 0,
     onChange: (event) => onChange(event.target.value)
   };
-  if (spec.type === "list") return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("textarea", { ...input, rows: 2 });
-  if (spec.type !== "choice") return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("input", { ...input, inputMode: spec.type === "number" ? "decimal" : "text" });
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("select", { ...input, children: spec.choices.map((choice) => {
+  if (spec.type === "list") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("textarea", { ...input, rows: 2 });
+  if (spec.type !== "choice") return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("input", { ...input, inputMode: spec.type === "number" ? "decimal" : "text" });
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("select", { ...input, children: spec.choices.map((choice) => {
     const key = `choice.${choice}`;
-    return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("option", { value: choice, children: has3(key) ? t5(key) : choice }, choice);
+    return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("option", { value: choice, children: has3(key) ? t5(key) : choice }, choice);
   }) });
 }
 function Field2(props) {
   const { name, draft, onChange } = props;
   const t5 = useT4();
-  const id = (0, import_react32.useId)();
+  const id = (0, import_react33.useId)();
   const spec = SETTING_SPECS[name];
   const standard = draftOf(SETTING_SPECS[name].default);
   const problem = problemOf(name, draft);
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "wb-field", "data-type": spec.type, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "wb-grow", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "wb-field-head", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("label", { htmlFor: id, title: name, children: t5(name) }),
-        spec.needsRestart && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "wb-badge", children: t5("needsRestart") }),
-        draft !== standard && spec.type !== "boolean" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("button", { type: "button", className: "wb-reset", onClick: () => onChange(standard), children: t5("reset") })
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-field", "data-type": spec.type, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-grow", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-field-head", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("label", { htmlFor: id, title: name, children: t5(name) }),
+        spec.needsRestart && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "wb-badge", children: t5("needsRestart") }),
+        draft !== standard && spec.type !== "boolean" && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("button", { type: "button", className: "wb-reset", onClick: () => onChange(standard), children: t5("reset") })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { id: `${id}-hint`, className: problem ? "wb-error" : "wb-hint", children: problem ?? t5(`${name}.hint`) })
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { id: `${id}-hint`, className: problem ? "wb-error" : "wb-hint", children: problem ?? t5(`${name}.hint`) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Control, { id, ...props })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Control, { id, ...props })
   ] });
 }
 
 // src/client/settings/SettingsForm.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var GROUPS = [...new Set(SETTING_KEYS.map((key) => SETTING_SPECS[key].group))];
 function SettingsForm() {
   const t5 = useT4();
-  const [saved, setSaved] = (0, import_react33.useState)();
-  const [drafts, setDrafts] = (0, import_react33.useState)({});
-  const [outcome, setOutcome] = (0, import_react33.useState)();
-  const [failure, setFailure] = (0, import_react33.useState)();
+  const [saved, setSaved] = (0, import_react34.useState)();
+  const [drafts, setDrafts] = (0, import_react34.useState)({});
+  const [outcome, setOutcome] = (0, import_react34.useState)();
+  const [failure, setFailure] = (0, import_react34.useState)();
   const fail = (error) => {
     setOutcome(void 0);
     setFailure(describeFailure(error));
@@ -3505,11 +3607,11 @@ function SettingsForm() {
     setFailure(void 0);
     request(void 0, "GET /settings").then(setSaved, (error) => setFailure(describeFailure(error)));
   };
-  (0, import_react33.useEffect)(load, []);
+  (0, import_react34.useEffect)(load, []);
   if (!saved) {
-    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-root wb-field", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: failure ? "wb-error wb-grow" : "wb-hint", children: failure ?? t5("loading") }),
-      failure && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { onClick: load, children: t5("retry") })
+    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "wb-root wb-field", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: failure ? "wb-error wb-grow" : "wb-hint", children: failure ?? t5("loading") }),
+      failure && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { onClick: load, children: t5("retry") })
     ] });
   }
   const draftAt = (key) => drafts[key] ?? draftOf(saved[key]);
@@ -3524,10 +3626,10 @@ function SettingsForm() {
     setDrafts({});
     setOutcome(changed.some((key) => SETTING_SPECS[key].needsRestart) ? "savedRestart" : "saved");
   };
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-root wb-settings", children: [
-    GROUPS.map((group) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("fieldset", { disabled: outcome === "saving", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("legend", { children: t5(`group.${group}`) }),
-      SETTING_KEYS.filter((key) => SETTING_SPECS[key].group === group).map((key) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "wb-root wb-settings", children: [
+    GROUPS.map((group) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("fieldset", { disabled: outcome === "saving", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("legend", { children: t5(`group.${group}`) }),
+      SETTING_KEYS.filter((key) => SETTING_SPECS[key].group === group).map((key) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         Field2,
         {
           name: key,
@@ -3537,29 +3639,29 @@ function SettingsForm() {
         key
       ))
     ] }, group)),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(DeleteData, {}),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "wb-actions wb-settings-foot", "data-floats": changed.length > 0, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { className: obstacle ? "wb-error wb-grow" : "wb-hint wb-grow", role: "status", children: obstacle ?? (outcome && outcome !== "saving" && changed.length === 0 && t5(outcome)) }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { disabled: changed.length === 0, onClick: () => setDrafts({}), children: t5("discard") }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Button, { look: "primary", disabled: !canSave, onClick: () => save().catch(fail), children: t5("save") })
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(DeleteData, {}),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "wb-actions wb-settings-foot", "data-floats": changed.length > 0, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: obstacle ? "wb-error wb-grow" : "wb-hint wb-grow", role: "status", children: obstacle ?? (outcome && outcome !== "saving" && changed.length === 0 && t5(outcome)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { disabled: changed.length === 0, onClick: () => setDrafts({}), children: t5("discard") }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Button, { look: "primary", disabled: !canSave, onClick: () => save().catch(fail), children: t5("save") })
     ] })
   ] });
 }
 
 // src/client/settings/SettingsCard.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function SettingsCard() {
   const t5 = useT4();
-  const [open, setOpen] = (0, import_react34.useState)();
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { className: "wb-root wb-card", "data-open": open, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("button", { type: "button", className: "wb-card-head", "aria-expanded": open === true, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("span", { className: "wb-grow", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("strong", { children: t("name") }),
+  const [open, setOpen] = (0, import_react35.useState)();
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "wb-root wb-card", "data-open": open, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("button", { type: "button", className: "wb-card-head", "aria-expanded": open === true, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { className: "wb-grow", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("strong", { children: t("name") }),
         t5("description")
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Icon, { name: "chevron" })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Icon, { name: "chevron" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "wb-card-body", hidden: !open, children: open !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(SettingsForm, {}) })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "wb-card-body", hidden: !open, children: open !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(SettingsForm, {}) })
   ] });
 }
 

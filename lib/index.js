@@ -6,12 +6,14 @@ var BrowserError = class extends Error {
   seen;
   next;
   pageText;
+  chinese;
   constructor(code, seen, next, options = {}) {
     super(`${code}: ${seen}. ${next}`, { cause: options.cause });
     this.code = code;
     this.seen = seen;
     this.next = next;
     this.pageText = options.pageText;
+    this.chinese = options.chinese;
   }
 };
 function messageOf(error) {
@@ -935,17 +937,31 @@ var PageLog = class {
   #open = /* @__PURE__ */ new Map();
   #polls = /* @__PURE__ */ new Set();
   /** Keeps nothing of a page that may not be read, such as one that the person passes while they sign in. */
-  follow(page, mayRead) {
-    const isOpen = () => !page.url().startsWith("http") || mayRead(page.url());
+  follow(page, events, topFrameId, mayRead) {
+    const isOpen = (url2 = page.url()) => !url2.startsWith("http") || mayRead(url2);
     page.on("console", (message3) => {
       if (isOpen()) this.#console(message3);
       for (const argument of message3.args()) argument.dispose().catch(ignoreGone);
     });
     page.on("pageerror", ({ name: name3, message: message3 }) => isOpen() && this.#add("console", `uncaught ${name3}: ${message3}`, true));
-    page.on("request", (request) => (isOpen() || request.isNavigationRequest()) && this.#started(request, page));
-    page.on("response", (response) => this.#answered(response.request(), response.status()));
-    page.on("requestfinished", (request) => this.#ended(request));
-    page.on("requestfailed", (request) => this.#ended(request, request.failure()?.errorText ?? "failed"));
+    let topUrl = page.url();
+    events.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id === topFrameId) topUrl = frame.url;
+    });
+    events.on("Network.requestWillBeSent", (event) => {
+      const { requestId, redirectResponse, type: type2, frameId } = event;
+      if (redirectResponse) {
+        this.#answered(requestId, redirectResponse.status);
+        this.#ended(requestId);
+      }
+      if (type2 === "Document" || isOpen(topUrl)) this.#started(event, frameId === topFrameId);
+    });
+    events.on("Network.responseReceived", ({ requestId, response }) => this.#answered(requestId, response.status));
+    events.on("Network.loadingFinished", ({ requestId }) => this.#ended(requestId));
+    events.on(
+      "Network.loadingFailed",
+      ({ requestId, errorText, blockedReason }) => this.#ended(requestId, errorText || blockedReason || "failed")
+    );
   }
   entries() {
     const pending = [...this.#open.values()].filter(({ status }) => status === void 0);
@@ -969,10 +985,10 @@ var PageLog = class {
   }
   /** A new document has come, and Chrome does not report the end of every request of the old one. */
   forgetOpenRequests() {
-    for (const [request, open4] of this.#open) {
+    for (const [requestId, open4] of this.#open) {
       if (open4.type === "document") continue;
       open4.finish();
-      this.#open.delete(request);
+      this.#open.delete(requestId);
     }
   }
   #console(message3) {
@@ -980,35 +996,36 @@ var PageLog = class {
     if (!text3.startsWith("Failed to load resource"))
       this.#add("console", `${message3.type()}: ${text3}`, message3.type() === "error");
   }
-  #started(request, page) {
-    const [url2, type2, method] = [request.url(), request.resourceType(), request.method()];
-    if (!url2.startsWith("http")) return;
+  #started(event, inTopFrame) {
+    const { requestId, request, initiator } = event;
+    const [{ url: url2, method }, type2] = [request, (event.type ?? "Other").toLowerCase()];
+    if (!url2.startsWith("http") || initiator.type === "preflight" || url2.endsWith("/favicon.ico")) return;
     const number3 = ++this.latest;
     const label = `${method} ${clip(url2, MAX_TEXT)}`;
     const pattern2 = label.replace(/\d+/g, "");
     const fetched = type2 === "fetch" || type2 === "xhr";
     if (type2 === "script") this.latestScript = number3;
-    if (type2 === "document" && isOfTopFrame(request, page)) this.document = { method, request };
+    if (type2 === "document" && inTopFrame) this.document = { method, requestId };
     if (fetched && !this.acting && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern2);
     const { promise: done, resolve: finish } = Promise.withResolvers();
-    this.#open.set(request, { number: number3, url: url2, label, type: type2, done, finish, poll: fetched && this.#polls.has(pattern2) });
+    this.#open.set(requestId, { number: number3, url: url2, label, type: type2, done, finish, poll: fetched && this.#polls.has(pattern2) });
     if (this.#open.size > MAX_ENTRIES) this.#ended(this.#open.keys().next().value);
   }
-  #answered(request, status) {
-    const open4 = this.#open.get(request);
+  #answered(requestId, status) {
+    const open4 = this.#open.get(requestId);
     if (!open4) return;
     open4.status = status;
-    if (this.document?.request === request) this.document.status = status;
+    if (this.document?.requestId === requestId) this.document.status = status;
     this.#add("network", `${open4.label} ${status}`, status >= 400, open4.number, this.#isIncidental(open4));
-    if (open4.type === "fetch") this.#ended(request);
+    if (open4.type === "fetch") this.#ended(requestId);
   }
-  #ended(request, failure) {
-    const open4 = this.#open.get(request);
+  #ended(requestId, failure) {
+    const open4 = this.#open.get(requestId);
     if (!open4) return;
-    this.#open.delete(request);
+    this.#open.delete(requestId);
     open4.finish();
     if (!failure || open4.status !== void 0) return;
-    if (this.document?.request === request) this.document.failure = failure;
+    if (this.document?.requestId === requestId) this.document.failure = failure;
     this.#add(
       "network",
       `${open4.label} ${failure}`,
@@ -1017,8 +1034,8 @@ var PageLog = class {
       this.#isIncidental(open4)
     );
   }
-  #isIncidental({ type: type2, url: url2 }) {
-    return !CONSEQUENTIAL.has(type2) || type2 === "stylesheet" || url2.endsWith("/favicon.ico");
+  #isIncidental({ type: type2 }) {
+    return !CONSEQUENTIAL.has(type2) || type2 === "stylesheet";
   }
   #add(kind, text3, problem, number3 = ++this.latest, incidental = false) {
     const entries = this.#entries[kind];
@@ -1029,13 +1046,6 @@ var PageLog = class {
     entries.splice(chatter < 0 || chatter === MAX_ENTRIES ? 0 : chatter, 1);
   }
 };
-function isOfTopFrame(request, page) {
-  try {
-    return request.frame() === page.mainFrame();
-  } catch {
-    return false;
-  }
-}
 
 // src/page-driver/playwright.ts
 import { once } from "node:events";
@@ -1044,16 +1054,17 @@ function loadPlaywright() {
 }
 function linkPlaywright(tab) {
   const closing = new AbortController();
+  const events = new Emitter();
   const connect3 = async () => {
-    const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, closing.signal)]);
+    const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, events, closing.signal)]);
     const browser = await chromium.connectOverCDP(transport, { noDefaults: true, isLocal: true, timeout: 0 });
     const [context] = browser.contexts();
     if (!context) throw new Error("the browser has no default context");
     return context.pages()[0] ?? await context.waitForEvent("page");
   };
-  return { page: connect3(), close: () => closing.abort() };
+  return { page: connect3(), events, close: () => closing.abort() };
 }
-async function openTransport(tab, closing) {
+async function openTransport(tab, events, closing) {
   const { WebSocket } = await import("ws");
   const socket = new WebSocket(tab.chrome.wsUrl, { perMessageDeflate: false, skipUTF8Validation: true });
   const transport = {
@@ -1065,6 +1076,8 @@ async function openTransport(tab, closing) {
   socket.on("message", async (data) => {
     try {
       const message3 = JSON.parse(String(data));
+      if (message3.method) events.emit(message3.method, message3.params);
+      if (message3.method?.startsWith("Network.")) return;
       if (message3.method?.startsWith("Page.javascriptDialog")) return;
       await transport.onmessage?.(message3);
     } catch {
@@ -2181,7 +2194,7 @@ var PageDriver = class _PageDriver {
     this.navigation = navigation;
     this.#policy = policy;
     this.#link = link;
-    this.log.follow(page, policy.mayRead);
+    this.log.follow(page, link.events, tab.targetId, policy.mayRead);
     navigation.on("committed", () => this.#forgetDocument());
   }
   /** The document that the tab shows now. */
@@ -4061,11 +4074,12 @@ import { access, constants, realpath as realpath2, stat } from "node:fs/promises
 import { win32 as win322 } from "node:path";
 var OLDEST_MAJOR = 134;
 var BRANDS = ["Chrome", "Chromium", "Edge"];
+var WSL_ADVICE_IN_CHINESE = "DSH 运行在 WSL 里，用不了 Windows 上的浏览器，请在 WSL 里安装。";
 var SET_PATH = "set chromePath in the plugin settings";
 var InstallError = class extends BrowserError {
   candidates;
-  constructor(code, seen, next, candidates = []) {
-    super(code, seen, next);
+  constructor(code, seen, next, chinese, candidates = []) {
+    super(code, seen, next, { chinese });
     this.candidates = candidates;
   }
 };
@@ -4087,6 +4101,7 @@ function tooOld(installs) {
     "chrome-version-unsupported",
     `found ${installs.map(describe2).join(" and ")}, but version ${OLDEST_MAJOR} or later is needed`,
     `Update it, or ${SET_PATH} to a newer browser.`,
+    `需要 ${OLDEST_MAJOR} 或更高的版本，找到的是 ${installs.map(({ version, path }) => `${version}（${path}）`).join("、")}。`,
     installs
   );
 }
@@ -4097,13 +4112,15 @@ function chooseInstall(found, tied, system) {
   const fitting = found.filter(({ brand }) => !tied?.brand || !brand || brand === tied.brand);
   if (found.length === 0) {
     const next = system.os === "wsl" ? WSL_ADVICE : `Install Chrome from https://www.google.com/chrome/, or ${SET_PATH}.`;
-    throw new InstallError("chrome-not-installed", "no Chrome, Chromium or Edge was found", next);
+    const chinese = system.os === "wsl" ? WSL_ADVICE_IN_CHINESE : "在常见的安装位置没有找到 Chrome、Chromium 或 Edge。";
+    throw new InstallError("chrome-not-installed", "no Chrome, Chromium or Edge was found", next, chinese);
   }
   if (tied && fitting.length === 0) {
     throw new InstallError(
       "chrome-launch-failed",
       `this workspace's logins were saved by ${describe2(tied)}, and ${found.map(describe2).join(" or ")} would lose them`,
       `Go back to ${tied.brand}, or delete the workspace's browser data and sign in again.`,
+      `这个工作区的登录状态是 ${tied.brand} 保存的，换用别的浏览器会丢失。请改回 ${tied.brand}，或删除这个工作区的浏览器数据后重新登录。`,
       found
     );
   }
@@ -4117,7 +4134,13 @@ function chooseInstall(found, tied, system) {
   const twins = usable.filter((other) => other.brand === best.brand && name3(other) === name3(best));
   if (twins.length === 1) return best;
   const seen = `found ${twins.map(describe2).join(" and ")}`;
-  throw new InstallError("chrome-ambiguous", seen, `Choose one: ${SET_PATH}.`, usable);
+  throw new InstallError(
+    "chrome-ambiguous",
+    seen,
+    `Choose one: ${SET_PATH}.`,
+    `有 ${twins.length} 个同类的浏览器，无法替你决定。`,
+    usable
+  );
 }
 async function findInstall({ system, configured, tied, thorough }) {
   const typed = configured.trim() || system.env.CHROME_PATH;
@@ -4136,10 +4159,15 @@ async function typedExecutable(typed, system) {
   const [path] = await programsAmong(meaningsOf(typed, system));
   if (!path) {
     const next = "Set chromePath in the plugin settings to the browser's executable, or clear it to search again.";
-    throw new InstallError("chrome-not-installed", `there is no program at ${typed}`, next);
+    throw new InstallError(
+      "chrome-not-installed",
+      `there is no program at ${typed}`,
+      next,
+      `${typed} 不是可以运行的程序。`
+    );
   }
   if (system.os === "wsl" && /\.exe$/i.test(path)) {
-    throw new InstallError("chrome-not-installed", `${path} is a Windows program`, WSL_ADVICE);
+    throw new InstallError("chrome-not-installed", `${path} is a Windows program`, WSL_ADVICE, WSL_ADVICE_IN_CHINESE);
   }
   return path;
 }
@@ -4237,21 +4265,37 @@ function withoutSecrets(env) {
 var POLL_MS2 = 20;
 var NO_DISPLAY = /Missing X server|cannot open display|platform failed to initialize|connect to Wayland/i;
 var ADVICE = [
-  [NO_DISPLAY, "There is no display: set headless to auto."],
-  [/No usable sandbox|SUID sandbox/i, "This system blocks the browser's sandbox. Install Chrome from its own package."],
-  [/Singleton.*Permission denied/i, "A snap cannot write to hidden folders. Install Chrome, or move DSH_HOME."],
-  [/non-default data directory/i, "Chrome allows no debugging of its everyday profile. Change userDataDir."],
-  [/shared libraries/i, "Install the library that it names."]
+  [NO_DISPLAY, "There is no display: set headless to auto.", "没有可用的显示器，请把 headless 设为 auto。"],
+  [
+    /No usable sandbox|SUID sandbox/i,
+    "This system blocks the browser's sandbox. Install Chrome from its own package.",
+    "系统禁止了浏览器的沙箱，请用官方安装包安装 Chrome。"
+  ],
+  [
+    /Singleton.*Permission denied/i,
+    "A snap cannot write to hidden folders. Install Chrome, or move DSH_HOME.",
+    "Snap 版浏览器不能写入隐藏文件夹，请安装 Chrome，或改用别的 DSH_HOME。"
+  ],
+  [
+    /non-default data directory/i,
+    "Chrome allows no debugging of its everyday profile. Change userDataDir.",
+    "Chrome 不允许调试日常使用的用户数据目录，请修改 userDataDir。"
+  ],
+  [/shared libraries/i, "Install the library that it names.", "请安装它提到的库。"]
 ];
 var LaunchError = class extends BrowserError {
   noDisplay;
-  constructor(seen, output = "") {
+  constructor(seen, seenInChinese = seen, output = "") {
     const lastLines = output.trim().split("\n").slice(-6).join("\n").slice(-800);
-    const next = ADVICE.find(([pattern2]) => pattern2.test(output))?.[1];
+    const [, next, nextInChinese] = ADVICE.find(([pattern2]) => pattern2.test(output)) ?? [];
+    const printed = lastLines && `它的输出：${lastLines}`;
     super(
       "chrome-launch-failed",
       lastLines ? `${seen}, after printing: ${lastLines}` : seen,
-      next ?? "Check chromePath and chromeArgs in the plugin settings, then start it again."
+      next ?? "Check chromePath and chromeArgs in the plugin settings, then start it again.",
+      {
+        chinese: `${seenInChinese}。${nextInChinese ?? "请检查插件设置里的 chromePath 和 chromeArgs，然后重试。"}${printed}`
+      }
     );
     this.noDisplay = NO_DISPLAY.test(output);
   }
@@ -4276,7 +4320,7 @@ async function spawnBrowser(path, flags, logFile, system) {
     child.unref();
     pid = child.pid;
   } catch (error) {
-    throw new LaunchError(`${path} could not be run (${messageOf(error)})`);
+    throw new LaunchError(`${path} could not be run (${messageOf(error)})`, `无法运行 ${path}（${messageOf(error)}）`);
   } finally {
     await log.close();
   }
@@ -4291,7 +4335,7 @@ async function spawnBrowser(path, flags, logFile, system) {
     }
     const how = ended?.how ?? "did not open its debug port in time";
     await kill();
-    throw new LaunchError(`${path} ${how}`, await readFile4(logFile, "utf8").catch(ignoreGone));
+    throw new LaunchError(`${path} ${how}`, `${path} 没能完成启动`, await readFile4(logFile, "utf8").catch(ignoreGone));
   }
   return { pid, ready, kill };
 }
@@ -4448,11 +4492,15 @@ var Profile = class {
   async assertDeletable() {
     if (await this.isOurs() || await this.#isEmpty()) return;
     const next = "Delete it yourself if you no longer need it.";
-    throw new BrowserError("file-error", `${this.dir} was not created by this plugin`, next);
+    throw new BrowserError("file-error", `${this.dir} was not created by this plugin`, next, {
+      chinese: `${this.dir} 不是本插件创建的，如果不再需要，请自行删除。`
+    });
   }
   async delete() {
     if (await this.inUse()) {
-      throw new BrowserError("file-error", `a browser is still using ${this.dir}`, "Close it, then try again.");
+      throw new BrowserError("file-error", `a browser is still using ${this.dir}`, "Close it, then try again.", {
+        chinese: `还有浏览器在使用 ${this.dir}，请关闭它再试。`
+      });
     }
     await rm(this.dir, THOROUGHLY);
   }
@@ -5320,7 +5368,8 @@ async function isLaunching(home) {
 async function withLaunchLock(home, signal, work) {
   const file = lockFile(home);
   while (!await isNew(writeFile3(file, String(process.pid), { flag: "wx" }))) {
-    if (signal.aborted) throw new LaunchError("another DSH process is still starting this browser");
+    if (signal.aborted)
+      throw new LaunchError("another DSH process is still starting this browser", "另一个 DSH 进程还在启动这个浏览器");
     if (await isLaunching(home)) await sleep5(POLL_MS3);
     else await rm3(file, { force: true });
   }
@@ -5450,7 +5499,8 @@ async function findOrAwaitProfile(workspace, profile, signal) {
   throw new BrowserError(
     "chrome-launch-failed",
     `${profile.dir} is in use by a browser that does not answer on a debug port`,
-    "Close that browser, then start again."
+    "Close that browser, then start again.",
+    { chinese: `另一个浏览器正在使用 ${profile.dir}，请先关闭它再启动。` }
   );
 }
 async function launch({ workspace, profile, install, quiet, signal }, headless) {
@@ -5459,7 +5509,8 @@ async function launch({ workspace, profile, install, quiet, signal }, headless) 
   const port = await freePort(settings.debugPort);
   if (port === void 0) {
     const seen = `port ${settings.debugPort} is taken by something that is not a browser`;
-    throw new BrowserError("chrome-launch-failed", seen, "Set debugPort to 0 or to a free port.");
+    const chinese = `端口 ${settings.debugPort} 被别的程序占用了，请把 debugPort 设为 0 或一个空闲端口。`;
+    throw new BrowserError("chrome-launch-failed", seen, "Set debugPort to 0 or to a free port.", { chinese });
   }
   const { chromeCrossOrigin: crossOrigin, chromeArgs: extraFlags } = settings;
   const isEdge = install.brand === "Edge";
@@ -5566,6 +5617,7 @@ var WorkspaceBrowser = class {
       problem: problem && {
         code: problem.code,
         message: `${problem.seen}. ${problem.next}`,
+        chinese: problem.chinese,
         candidates: problem instanceof InstallError ? problem.candidates : []
       }
     };
@@ -5655,7 +5707,10 @@ var WorkspaceBrowser = class {
   async #start(quiet, abort) {
     if (this.chrome) return this.chrome;
     const { signal } = abort;
-    const timer = setTimeout(() => abort.abort(new LaunchError("the browser did not start in time")), START_MS);
+    const timer = setTimeout(
+      () => abort.abort(new LaunchError("the browser did not start in time", "浏览器没有按时启动")),
+      START_MS
+    );
     this.#problem = void 0;
     this.#enter("starting");
     try {
@@ -5718,7 +5773,7 @@ var WorkspaceBrowser = class {
   }
   #run(instance) {
     const { chrome } = instance;
-    if (chrome.closed) throw new LaunchError("the browser closed as soon as it had started");
+    if (chrome.closed) throw new LaunchError("the browser closed as soon as it had started", "浏览器刚启动就退出了");
     const ended = (by) => {
       if (this.#instance !== instance) return;
       this.#closedBy = by;
@@ -9891,7 +9946,7 @@ async function noticesOf(driver, moment) {
 }
 
 // src/host/skills/refusal/objections.ts
-var FAILURE = /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍后)/i;
+var FAILURE = /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|required|unable|insufficient|forbidden|unauthori[sz]ed|must|went wrong|try again|out of stock|(access|permission) denied|(could|can) ?n[o'’]t|too (long|short|many|large)|not (be )?(valid|allowed|found|enough|saved|sent|available)|already (exists?|taken|in use|used|registered)|please (enter|fill|select|choose|provide))\b|失[败敗]|[错錯][误誤]|出错|有[误誤]|[无無][效法权權]|[异異]常|不[正合][确確法]|不能|不允许|不存在|不足|必[填须須]|已存在|已被(使用|占用|注册)|重复|超[出过過时時]|没有权限|[未不]成功|已(过期|失效)|[请請](先|输入|輸入|填[写寫]|[选選][择擇]|重[试試新]|稍[后候][再重]试)/i;
 var SUCCESS = /\b(success(ful(ly)?)?|saved|created|updated|submitted|sent|added|deleted)\b|成功|已(保存|提交|发送|创建|添加|删除)/i;
 var PLAIN_FAILURE = /\b(fail(s|ed|ure)?|unable|not|cannot)\b|n['’]t\b|失[败敗]|[无無]法|不能|[未不]成功/i;
 var NONE_FAILED = /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi;
@@ -9900,7 +9955,8 @@ function toneOf({ text: text3, mark }, values) {
   const words = own.replace(NONE_FAILED, " ");
   const succeeds = mark === "success" || SUCCESS.test(words);
   if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return "error";
-  return succeeds ? mark ?? "success" : void 0;
+  if (mark === "error" || mark === "warning" && !succeeds) return "error";
+  return succeeds ? "success" : void 0;
 }
 function soundsLikeRefusal(text3, values) {
   return toneOf({ text: text3 }, values) === "error";
@@ -9909,7 +9965,7 @@ function objectionsIn({ before, after, submits, failedWrites, values }) {
   const old = before.map(({ text: text3 }) => text3);
   const isNew2 = ({ text: text3 }) => !old.includes(text3) || old.splice(old.indexOf(text3), 1).length === 0;
   const fresh = after.filter(isNew2);
-  const isError = (notice) => notice.mark === "error" || toneOf(notice, values) === "error";
+  const isError = (notice) => toneOf(notice, values) === "error";
   const announced = fresh.filter(
     (notice) => isError(notice) && (notice.place === "toast" || notice.place === "banner" && submits)
   );
@@ -10343,8 +10399,8 @@ function ranges(numbers) {
 
 // src/host/skills/values.ts
 var GivenValues = looseObject({});
-function refuse(seen, next) {
-  throw new BrowserError("bad-arguments", seen, next);
+function refuse(seen, next, chinese) {
+  throw new BrowserError("bad-arguments", seen, next, { chinese });
 }
 function readValues(given) {
   const entries = Object.entries(given).map(([name3, value]) => {
@@ -10368,7 +10424,12 @@ function checkRow({ params, steps: steps2 }, given) {
   const values = readValues(given);
   const choosers = steps2.flatMap(locatorsOf).flatMap(({ name: name3, within: within2 = [] }) => [name3, ...within2].flatMap(paramsIn));
   const blank = choosers.find((name3) => values[name3]?.trim() === "");
-  if (blank) refuse(`${list2([blank])} chooses a control, so it cannot be empty`, "Nothing was run.");
+  if (blank)
+    refuse(
+      `${list2([blank])} chooses a control, so it cannot be empty`,
+      "Nothing was run.",
+      `${list2([blank])} 用来选择控件，不能为空。`
+    );
   for (const step of steps2) fillStep(step, values);
   return values;
 }
@@ -10900,7 +10961,9 @@ var Runs = class {
   }
   assertIdle(sessionId) {
     if (this.#runs.get(sessionId)?.ended !== false) return;
-    throw new BrowserError("user-in-control", "a skill is running in this conversation", "Wait until it ends.");
+    throw new BrowserError("user-in-control", "a skill is running in this conversation", "Wait until it ends.", {
+      chinese: "这个对话里有技能正在运行，请等它结束。"
+    });
   }
   /** Stops a running skill, or forgets one that has ended. */
   stop(sessionId) {
@@ -12485,8 +12548,8 @@ function reply(response, status, value) {
   response.writeHead(status, { "content-type": "application/json; charset=utf-8", "cache-control": "no-store" });
   response.end(JSON.stringify(value ?? {}));
 }
-function fail(response, status, code, message3) {
-  reply(response, status, { error: { code, message: message3 } });
+function fail(response, status, code, message3, chinese) {
+  reply(response, status, { error: { code, message: message3, chinese } });
 }
 var Router = class {
   #plugin;
@@ -12516,7 +12579,8 @@ var Router = class {
       if (handler) reply(response, 200, await handler(request, url2.searchParams, response));
       else fail(response, 404, "no-such-route", "There is no such route.");
     } catch (error) {
-      if (error instanceof BrowserError) fail(response, HTTP_STATUS[error.code] ?? 409, error.code, error.message);
+      if (error instanceof BrowserError)
+        fail(response, HTTP_STATUS[error.code] ?? 409, error.code, error.message, error.chinese);
       else fail(response, 500, "browser-error", messageOf(error));
     }
   }
@@ -12536,11 +12600,13 @@ async function sendShot(workspace, file, response) {
 // src/protocol/stream.ts
 var MAX_MESSAGE_BYTES2 = 2 ** 20;
 var MAX_TEXT_LENGTH = 15e4;
+var MAX_CREDENTIAL_LENGTH = 8192;
 var MODIFIER = { alt: 1, ctrl: 2, meta: 4, shift: 8 };
 
 // src/protocol/viewer-messages.ts
 var id = pipe(string(), maxLength(64));
 var text2 = pipe(string(), maxLength(MAX_TEXT_LENGTH));
+var credential = pipe(string(), maxLength(MAX_CREDENTIAL_LENGTH));
 var between2 = (min, max) => pipe(number(), minValue(min), maxValue(max));
 var whole = (min, max) => pipe(between2(min, max), integer());
 var distance = between2(-1e5, 1e5);
@@ -12590,6 +12656,8 @@ var ViewerMessageSchema = variant("type", [
   message2("close-tab", { tab: id }),
   message2("bring-to-front", { tab: id }),
   message2("dismiss-picker", {}),
+  /** Answers a challenge. It is no `PersonInput`, so that a recording never sees it. */
+  message2("sign-in", { tab: id, origin: text2, username: credential, password: credential }),
   message2("take-over", {}),
   message2("hand-back", {}),
   message2("answer", { question: id, option: optional(id) }),
@@ -12697,6 +12765,7 @@ function panelStateOf(workspace, sessionId, watch) {
     takeover: workspace.part(Control).takeoverOf(sessionId) ?? null,
     mark: mark ?? null,
     picker: watch?.live?.picker ?? null,
+    challenge: watch?.live?.signIn.challenge ?? null,
     questions: workspace.part(Viewers).questionsOf(sessionId)
   };
 }
@@ -13323,10 +13392,96 @@ var InputQueue = class {
   }
 };
 
+// src/cdp/http-auth.ts
+var ANSWER_MS10 = 3e4;
+var IS_CHALLENGE = `performance.getEntriesByType('navigation')[0]?.responseStatus === 401 && !document.body?.innerText`;
+async function challengerOf({ session }) {
+  const { unreachableUrl } = (await session.send("Page.getFrameTree")).frameTree.frame;
+  if (!unreachableUrl) return void 0;
+  const { result } = await session.send("Runtime.evaluate", { expression: IS_CHALLENGE });
+  return result.value === true ? new URL(unreachableUrl).origin : void 0;
+}
+async function answerChallenge(tab, origin, credentials) {
+  const { session, detach } = await tab.attach();
+  let challenges = 0;
+  session.on(
+    "Fetch.requestPaused",
+    ({ requestId }) => session.send("Fetch.continueRequest", { requestId }).catch(ignoreGone)
+  );
+  session.on("Fetch.authRequired", ({ requestId, authChallenge }) => {
+    const isAnswered = authChallenge.source === "Server" && authChallenge.origin === origin && ++challenges === 1;
+    const authChallengeResponse = isAnswered ? { response: "ProvideCredentials", ...credentials } : { response: "Default" };
+    return session.send("Fetch.continueWithAuth", { requestId, authChallengeResponse }).catch(ignoreGone);
+  });
+  const ended = new Promise((resolve7) => {
+    session.on("Page.frameNavigated", ({ frame }) => frame.parentId || resolve7());
+    session.on("Page.frameStoppedLoading", ({ frameId }) => frameId === tab.targetId && resolve7());
+    session.on("detached", resolve7);
+  });
+  const load2 = async () => {
+    await session.send("Page.enable");
+    const patterns = [{ urlPattern: `${origin}/*`, resourceType: "Document" }];
+    await session.send("Fetch.enable", { patterns, handleAuthRequests: true });
+    await session.send("Page.reload");
+    await ended;
+  };
+  await orGiveUp(load2(), ANSWER_MS10).finally(detach);
+  return { refused: challenges > 1 };
+}
+
+// src/host/panel/sign-in.ts
+var SignIn = class {
+  #tab;
+  #changed;
+  #origin;
+  #state = "asking";
+  constructor(tab, changed2) {
+    this.#tab = tab;
+    this.#changed = changed2;
+  }
+  get challenge() {
+    return this.#origin ? { origin: this.#origin, state: this.#state } : void 0;
+  }
+  /** Looks for a challenge now and after each failed load, until `session` ends. */
+  follow(session) {
+    let failed = true;
+    const look2 = async () => {
+      const origin = await challengerOf(this.#tab).catch(ignoreGone);
+      if (failed) this.#setOrigin(origin);
+    };
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.parentId) return;
+      failed = frame.unreachableUrl !== void 0;
+      if (URL.parse(frame.unreachableUrl ?? "")?.origin !== this.#origin) this.#setOrigin(void 0);
+    });
+    session.on("Page.loadEventFired", () => failed && look2());
+    void look2();
+  }
+  /** @param origin - the one that the person was shown. */
+  async answer(origin, credentials) {
+    if (origin !== this.#origin || this.#state === "checking") {
+      throw new BrowserError("page-changed", "that site is no longer asking", "Reload the page.");
+    }
+    this.#setState("checking");
+    const outcome = await answerChallenge(this.#tab, origin, credentials).catch(ignoreGone);
+    this.#setState(outcome?.refused ? "refused" : "asking");
+  }
+  #setOrigin(origin) {
+    if (origin === this.#origin) return;
+    this.#origin = origin;
+    this.#setState("asking");
+  }
+  #setState(state) {
+    this.#state = state;
+    this.#changed();
+  }
+};
+
 // src/host/panel/live-tab.ts
 var DETAIL_MS = 5e3;
 var LiveTab = class {
   tab;
+  signIn;
   page;
   #owner;
   #queue;
@@ -13337,6 +13492,7 @@ var LiveTab = class {
   #forThisPage = /* @__PURE__ */ new WeakSet();
   constructor(tab, owner) {
     this.tab = tab;
+    this.signIn = new SignIn(tab, owner.changed);
     this.#owner = owner;
     this.#awake = tab.keepAwake();
     this.#queue = new InputQueue(
@@ -13396,6 +13552,7 @@ var LiveTab = class {
       this.page = page;
       owner.changed();
     });
+    this.signIn.follow(session);
     this.recast();
     await this.#awake;
   }
@@ -13461,6 +13618,9 @@ var Watch = class {
 // src/host/panel/viewer.ts
 var MAX_UNREAD_BYTES = 16 * 2 ** 20;
 var IncomingSchema = pipe(string(), parseJson(), ViewerMessageSchema);
+function modelIsWorking() {
+  return new BrowserError("model-is-working", "a model is working in this tab", "Take over first.");
+}
 var Viewer = class {
   workspace;
   sessionId;
@@ -13576,6 +13736,8 @@ var Viewer = class {
         return this.#tab(message3.tab).bringToFront();
       case "dismiss-picker":
         return this.#watch?.live?.dismissPicker();
+      case "sign-in":
+        return this.#signIn(message3);
       case "take-over":
         return workspace.part(Control).takeOver(sessionId);
       case "hand-back":
@@ -13593,13 +13755,20 @@ var Viewer = class {
     if (pick3) this.send(await pointing.pick(this.#tab(tab), { x, y }));
     else await pointing.hover(this.#tab(tab), { x, y }, (message3) => this.send(message3));
   }
+  async #signIn({ tab, origin, username, password }) {
+    const live = this.#watch?.live;
+    if (live?.tab.id !== tab) return;
+    if (this.#modelHas(live.tab)) throw modelIsWorking();
+    this.workspace.part(Secrets).remember(password);
+    await live.signIn.answer(origin, { username, password });
+  }
   #input(input2) {
     const live = this.#watch?.live;
     if (live?.tab.id !== input2.tab) return;
     const action = "action" in input2 ? input2.action : void 0;
     if (action !== "up" && this.#modelHas(live.tab)) {
       if (action === "move") return;
-      throw new BrowserError("model-is-working", "a model is working in this tab", "Take over first.");
+      throw modelIsWorking();
     }
     if (action !== "move") this.#focus.viewOf(this.sessionId).lastInputAt = Date.now();
     live.input(input2);
@@ -13997,6 +14166,7 @@ function compileSteps(workspace, recorded, values) {
 // src/host/skills/names.ts
 var MAX_NAME_LENGTH = 60;
 var FORBIDDEN2 = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/u;
+var RULES_IN_CHINESE = `这个名字不能用作文件名：最多 ${MAX_NAME_LENGTH} 个字，不含 < > : " / \\ | ? *，不以点开头或结尾，不以 .md 结尾，也不是 CON 这类设备名。`;
 function problemOf(name3) {
   if (name3 === "") return "is empty";
   if ([...name3].length > MAX_NAME_LENGTH) return `is longer than ${MAX_NAME_LENGTH} characters`;
@@ -14008,18 +14178,25 @@ function problemOf(name3) {
 function checkSkillName(typed) {
   const name3 = tidySkillName(typed);
   const problem = problemOf(name3);
-  if (problem) throw new BrowserError("bad-arguments", `the skill's name ${problem}`, "Choose another name.");
+  if (problem)
+    throw new BrowserError("bad-arguments", `the skill's name ${problem}`, "Choose another name.", {
+      chinese: RULES_IN_CHINESE
+    });
   return name3;
 }
 
 // src/host/skills/draft.ts
-function refuse2(seen, next) {
-  throw new BrowserError("bad-arguments", seen, `Nothing was saved. ${next}`);
+function refuse2(seen, next, chinese) {
+  throw new BrowserError("bad-arguments", seen, `Nothing was saved. ${next}`, { chinese });
 }
 function checkNames(values) {
   const bad = Object.keys(values).find((name3) => !isParamName(name3));
   if (bad === void 0) return;
-  refuse2(`${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`, "Use up to 40 letters, digits, _ or -.");
+  refuse2(
+    `${JSON.stringify(bad.slice(0, 60))} cannot name a parameter`,
+    "Use up to 40 letters, digits, _ or -.",
+    `“${bad.slice(0, 60)}”不能作参数名：只能用文字、数字、_ 或 -，最多 40 个。`
+  );
 }
 function checkDistinct(values) {
   const entries = Object.entries(values);
@@ -14035,7 +14212,8 @@ function checkUsed(names, steps2) {
   if (unused === void 0) return;
   refuse2(
     `no recorded step uses ${placeholder(unused)}`,
-    "Give params its value exactly as it was typed or shown, start from an earlier action, or leave it out."
+    "Give params its value exactly as it was typed or shown, start from an earlier action, or leave it out.",
+    `保留的步骤里没有一步用到参数“${unused}”，请取消勾选它。`
   );
 }
 function spellOut(workspace, steps2) {
@@ -14311,7 +14489,9 @@ var Recordings = class {
   }
   assertIdle(sessionId) {
     if (!this.#recordings.get(sessionId)?.stopListening) return;
-    throw new BrowserError("user-in-control", "a skill is being recorded in this conversation", "Wait until it ends.");
+    throw new BrowserError("user-in-control", "a skill is being recorded in this conversation", "Wait until it ends.", {
+      chinese: "这个对话正在录制技能，请先完成或放弃录制。"
+    });
   }
   async stop(sessionId) {
     const recording = this.#require(sessionId);
@@ -14430,7 +14610,9 @@ import { relative as relative3, sep as sep3 } from "node:path";
 import { spawn as spawn2 } from "node:child_process";
 import { once as once7 } from "node:events";
 async function reveal(path) {
-  const failure = (seen) => new BrowserError("file-error", seen, `The file is ${path}`);
+  const failure = (seen) => new BrowserError("file-error", seen, `The file is ${path}`, {
+    chinese: `运行 DSH 的机器上打不开文件管理器。文件在 ${path}`
+  });
   const [program, ...args] = revealCommand(path, thisSystem()) ?? [];
   if (!program) throw failure("the machine that runs DSH has no desktop");
   const env = withoutSecrets(process.env);
