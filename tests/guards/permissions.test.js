@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
+import { mentionToken } from '../../src/protocol/mentions.ts'
+import { openByHand } from '../browser/helpers.js'
+import { openStream } from '../panel/support.js'
 import { onTestEnd, serve, sessionOn, startHeadless, tempDir } from '../support/index.js'
 import { NO, ONCE, pay, SHOP, setUpStage, WHOLE_SITE } from './stage.js'
 
@@ -34,6 +37,21 @@ describe('permissions', () => {
     for (const tool of ['close_tab', 'close']) expect(await chat.fail(tool)).toMatch(/^denied:/)
     chat.onQuestion(ONCE)
     expect(await chat.call('close_tab')).not.toContain(url)
+  })
+
+  test("a tab stays the person's when they point the model at something in it", async () => {
+    const { chat } = stage
+    await stage.open(SHOP)
+    const url = stage.page('<textarea style="width: 200px; height: 200px">A letter, half written</textarea>')
+    const page = await openByHand(chat, url)
+    await expect.poll(() => page.evaluate('document.readyState')).toBe('complete')
+    const [, tab] = (await chat.call('list_tabs')).match(`(t\\d+) ${url}`)
+    const stream = await openStream(chat)
+    stream.send({ type: 'point', tab, x: 50, y: 50, pick: true })
+    const { name } = await vi.waitUntil(() => stream.messages.find(({ type }) => type === 'pointed'), 20_000)
+    expect(await chat.send(mentionToken('element', name))).toContain(`${tab} is the current tab`)
+    chat.onQuestion(NO)
+    expect(await chat.fail('close_tab')).toMatch(/^denied:/)
   })
 
   test('read-only is asked before any action or file, but not before reading', async () => {

@@ -1,6 +1,7 @@
 import { Emitter } from '../../cdp/emitter.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { Box } from '../../page-driver/types.ts'
+import { drive, isPersonsTab } from '../guards/persons-tabs.ts'
 import type { RecordedAction } from './types.ts'
 
 const MAX_ACTIONS = 1000
@@ -30,7 +31,11 @@ export class Conversation {
 
   /** Its current tab, unless that has closed. */
   get tab(): Tab | undefined {
-    while (this.#tab?.replacement) this.select(this.#tab.replacement)
+    while (this.#tab?.replacement) {
+      // It belongs to whoever had the tab that it replaces.
+      this.#tab.replacement.driven ||= !isPersonsTab(this.#tab)
+      this.select(this.#tab.replacement)
+    }
     return this.#tab?.closed ? undefined : this.#tab
   }
 
@@ -40,7 +45,7 @@ export class Conversation {
   }
 
   select(tab: Tab): void {
-    tab.driven = true
+    drive(tab)
     this.#visited.add(tab)
     if (this.#tab === tab) return
     this.#earlier = [...this.#earlier, this.#tab].filter((each): each is Tab => each?.closed === false && each !== tab)

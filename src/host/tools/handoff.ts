@@ -1,6 +1,5 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
-import { PersonsTabs } from '../guards/persons-tabs.ts'
 import { Control } from '../panel/control.ts'
 import { Focus } from '../panel/focus.ts'
 import { Conversations } from '../pipeline/conversations.ts'
@@ -35,10 +34,7 @@ export const handoff = defineTool({
 
     const conversation = workspace.part(Conversations).get(sessionId)
     const shown = workspace.part(Focus).shown(sessionId)
-    if (shown && !conversation.tab) {
-      workspace.part(PersonsTabs).borrow(shown)
-      conversation.select(shown)
-    }
+    if (shown && !conversation.tab) conversation.select(shown)
     const elsewhere = shown && shown !== conversation.tab ? ` They were last looking at ${shown.id}.` : ''
     return { parts: [`The person handed the browser back.${elsewhere}`, ...(await currentPage(call))] }
   },

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import { authorize } from '../guards/authorize.ts'
-import { PersonsTabs } from '../guards/persons-tabs.ts'
+import { isPersonsTab } from '../guards/persons-tabs.ts'
 import { Control } from '../panel/control.ts'
 import { Conversations } from '../pipeline/conversations.ts'
 import { newsOfCurrentPage } from '../pipeline/current-page.ts'
@@ -40,7 +40,6 @@ export const selectTab = defineTool({
     const { workspace, sessionId } = call.caller
     const tab = await tabNamed(call.caller, args.tab)
     checkTabUrl(workspace, tab)
-    workspace.part(PersonsTabs).borrow(tab)
     workspace.part(Conversations).get(sessionId).select(tab)
     return {
       parts: [`${tab.id} is the current tab.`, ...(await currentPage(call))],
@@ -57,7 +56,7 @@ export const closeTab = defineTool({
   async run(args, call) {
     const { caller } = call
     const tab = await tabNamed(caller, args.tab)
-    const closesPersonsTab = caller.workspace.part(PersonsTabs).has(tab)
+    const closesPersonsTab = isPersonsTab(tab)
     await authorize(caller, { tool: 'close_tab', args, effect: 'page', pageUrl: tab.url, closesPersonsTab })
     // They may have taken over while they were being asked.
     caller.workspace.part(Control).assertFree(caller.sessionId, tab)
@@ -90,7 +89,7 @@ export const close = defineTool({
       for (const tab of tabs()) workspace.part(Control).assertFree(sessionId, tab)
     }
     assertFree()
-    const theirs = attached ? undefined : tabs().find((tab) => workspace.part(PersonsTabs).has(tab))
+    const theirs = attached ? undefined : tabs().find(isPersonsTab)
     const pageUrl = (theirs ?? workspace.part(Conversations).get(sessionId).tab)?.url ?? 'about:blank'
     await authorize(caller, { tool: 'close', args, effect: 'page', pageUrl, closesPersonsTab: theirs !== undefined })
     assertFree()
