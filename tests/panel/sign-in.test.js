@@ -4,13 +4,13 @@ import { serve, startDsh } from '../support/index.js'
 import { buttonOf, openPanel, openStream, panelOf } from './support.js'
 
 const [USER, PASSWORD] = ['zhang', 'correct-horse-龙井']
+const BASIC = Buffer.from(`${USER}:${PASSWORD}`).toString('base64')
 const md5 = (...parts) => createHash('md5').update(parts.join(':')).digest('hex')
 
 const SCHEMES = {
   Basic: {
     challenge: 'Basic realm="Office"',
-    accepts: ({ headers }) =>
-      headers.authorization === `Basic ${Buffer.from(`${USER}:${PASSWORD}`).toString('base64')}`,
+    accepts: ({ headers }) => headers.authorization === `Basic ${BASIC}`,
   },
   Digest: {
     challenge: 'Digest realm="Office", nonce="n"',
@@ -25,12 +25,12 @@ let ui
 
 const card = () => panelOf(ui).getByRole('alertdialog', { name: /^Sign in to / })
 
-/** A site that echoes the password, as a careless one might. */
+/** A site that echoes the password and the header, as a careless one might. */
 function protectedSite({ challenge, accepts }) {
   return serve({
     '*': (req, res) =>
       accepts(req)
-        ? `Welcome to ${req.url}, with ${PASSWORD}`
+        ? `Welcome to ${req.url}, with ${PASSWORD} (${req.headers.authorization})`
         : void res.writeHead(401, { 'www-authenticate': challenge }).end(),
   })
 }
@@ -66,7 +66,7 @@ test.each([
   expect(await handedBack).toContain('Welcome to /desk')
   expect(await chat.call('navigate', { url: site.url('/other') })).toContain('Welcome to /other')
   await chat.call('logs')
-  expect((await chat.heard()) + dsh.output()).not.toContain(PASSWORD)
+  for (const secret of [PASSWORD, BASIC]) expect((await chat.heard()) + dsh.output()).not.toContain(secret)
   await chat.finish()
 })
 
@@ -89,4 +89,21 @@ test('a password goes only to the site that the card named, and other 401s get n
 
   stream.send({ type: 'navigate', tab, url: second.page((_req, res) => void res.writeHead(401).end()) })
   await expect.poll(() => stream.state.challenge).toBeNull()
+})
+
+test('the URL rules still hold for the load that answers a challenge', async () => {
+  await dsh.setSettings({ allowedDomains: ['127.0.0.1'] })
+  const site = await protectedSite(SCHEMES.Basic)
+  site.routes['/onward'] = (req, res) =>
+    void (
+      SCHEMES.Basic.accepts(req)
+        ? res.writeHead(302, { location: site.crossUrl('/outside') })
+        : res.writeHead(401, { 'www-authenticate': SCHEMES.Basic.challenge })
+    ).end()
+  await chat.fail('navigate', { url: site.url('/onward') })
+  await chat.finish()
+  await signIn(PASSWORD)
+  await expect.poll(() => site.requests.at(-1).headers.authorization).toBeDefined()
+  await expect.poll(() => buttonOf(card(), 'Sign in').isEnabled()).toBe(true)
+  expect(site.requests.map(({ path }) => path)).not.toContain('/outside')
 })

@@ -178,7 +178,9 @@ export class Viewer implements Watcher {
     const live = this.#watch?.live
     if (live?.tab.id !== tab) return
     if (this.#modelHas(live.tab)) throw modelIsWorking()
-    this.workspace.part(Secrets).remember(password)
+    // The second is the header's spelling, which a page that shows its request would give away.
+    for (const secret of [password, Buffer.from(`${username}:${password}`).toString('base64')])
+      this.workspace.part(Secrets).remember(secret)
     await live.signIn.answer(origin, { username, password })
   }
 
