@@ -10,6 +10,7 @@ import { clip } from './clip.ts'
 const MAX_ENTRIES = 500
 const MAX_TEXT = 500
 const MAX_KNOWN_POLLS = 200
+const ABORTED = 'net::ERR_ABORTED'
 /** Requests whose answer can change what a page says. */
 const CONSEQUENTIAL = new Set(['document', 'script', 'stylesheet', 'fetch', 'xhr'])
 
@@ -18,7 +19,7 @@ export interface LogEntry {
   kind: 'console' | 'network'
   text: string
   problem: boolean
-  /** A picture, a font, or a request that the page makes by itself again and again. */
+  /** A picture, a font or a style sheet. */
   incidental?: boolean
 }
 
@@ -30,12 +31,17 @@ export interface OpenRequest {
   done: Promise<void>
 }
 
+/** The same for requests that differ only in a counter or a time. */
+export function patternOf(label: string): string {
+  return label.replace(/\d+/g, '')
+}
+
 export class PageLog {
   /** The number of the latest entry or request. */
   latest = 0
   /** The number of the latest request for a script. */
   latestScript = 0
-  /** The request for the tab's own document. */
+  /** The request for the document that the tab shows, or is on its way to. */
   document: { method: string; requestId: string; status?: number; failure?: string } | undefined
   /** Requests that start while no action runs are the page's own business. */
   acting = false
@@ -43,33 +49,46 @@ export class PageLog {
   readonly #open = new Map<string, OpenRequest & { finish(): void; status?: number; poll: boolean }>()
   readonly #polls = new Set<string>()
 
-  /** Keeps nothing of a page that may not be read, such as one that the person passes while they sign in. */
+  /** Keeps nothing of a page or frame that may not be read, such as one that the person passes while they sign in. */
   follow(page: Page, events: Emitter<CdpEvents>, topFrameId: string, mayRead: (url: string) => boolean): void {
-    const isOpen = (url = page.url()): boolean => !url.startsWith('http') || mayRead(url)
+    const isOpen = (url: string): boolean => !url.startsWith('http') || mayRead(url)
+    // A message does not say which frame it is from.
+    const allOpen = (): boolean => page.frames().every((frame) => isOpen(frame.url()))
     page.on('console', (message) => {
-      if (isOpen()) this.#console(message)
+      if (allOpen()) this.#console(message)
       for (const argument of message.args()) argument.dispose().catch(ignoreGone)
     })
-    page.on('pageerror', ({ name, message }) => isOpen() && this.#add('console', `uncaught ${name}: ${message}`, true))
+    page.on('pageerror', ({ name, message }) => allOpen() && this.#add('console', `uncaught ${name}: ${message}`, true))
 
     // Playwright learns of a new page a moment after that page's first requests have come by here.
     let topUrl = page.url()
+    let shown = this.document
     events.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.id === topFrameId) topUrl = frame.url
+      if (frame.id !== topFrameId) return
+      topUrl = frame.url
+      shown = this.document
     })
     events.on('Network.requestWillBeSent', (event) => {
-      const { requestId, redirectResponse, type, frameId } = event
+      const { requestId, redirectResponse, type, frameId, documentURL, request } = event
       if (redirectResponse) {
         this.#answered(requestId, redirectResponse.status)
         this.#ended(requestId)
       }
-      if (type === 'Document' || isOpen(topUrl)) this.#started(event, frameId === topFrameId)
+      const inTopFrame = frameId === topFrameId
+      if (type !== 'Document') {
+        if (isOpen(topUrl) && isOpen(documentURL)) this.#started(event, request.url, inTopFrame)
+      } else if (inTopFrame || isOpen(topUrl)) {
+        // The path of a page is part of what it says.
+        this.#started(event, isOpen(request.url) ? request.url : new URL(request.url).origin, inTopFrame)
+      }
     })
     events.on('Network.responseReceived', ({ requestId, response }) => this.#answered(requestId, response.status))
     events.on('Network.loadingFinished', ({ requestId }) => this.#ended(requestId))
-    events.on('Network.loadingFailed', ({ requestId, errorText, blockedReason }) =>
-      this.#ended(requestId, errorText || blockedReason || 'failed'),
-    )
+    events.on('Network.loadingFailed', ({ requestId, errorText, blockedReason }) => {
+      this.#ended(requestId, errorText || blockedReason || 'failed')
+      // A download, or a load that was stopped, leaves the page in place.
+      if (errorText === ABORTED && this.document?.requestId === requestId) this.document = shown
+    })
   }
 
   entries(): LogEntry[] {
@@ -88,8 +107,14 @@ export class PageLog {
 
   /** Answered requests that were meant to change something. */
   writesSince(number: number): string[] {
-    const writes = this.#entries.network.filter((entry) => entry.number > number && !entry.problem && !entry.incidental)
-    return writes.map(({ text }) => text).filter((text) => /^(POST|PUT|PATCH|DELETE) /.test(text))
+    const answered = this.requestsSince(number).filter(({ problem }) => !problem)
+    return answered.map(({ text }) => text).filter((text) => /^(POST|PUT|PATCH|DELETE) /.test(text))
+  }
+
+  /** Requests that have been answered or have failed, in the order in which they were made. */
+  requestsSince(number: number): LogEntry[] {
+    const requests = this.#entries.network.filter((entry) => entry.number > number && !entry.incidental)
+    return requests.sort((a, b) => a.number - b.number)
   }
 
   openSince(number: number): OpenRequest[] {
@@ -112,17 +137,19 @@ export class PageLog {
       this.#add('console', `${message.type()}: ${text}`, message.type() === 'error')
   }
 
-  #started(event: Protocol.Network.RequestWillBeSentEvent, inTopFrame: boolean): void {
-    const { requestId, request, initiator } = event
-    const [{ url, method }, type] = [request, (event.type ?? 'Other').toLowerCase()]
+  #started(event: Protocol.Network.RequestWillBeSentEvent, url: string, inTopFrame: boolean): void {
+    const { requestId, request, initiator, hasUserGesture } = event
+    const [{ method }, type] = [request, (event.type ?? 'Other').toLowerCase()]
     if (!url.startsWith('http') || initiator.type === 'preflight' || url.endsWith('/favicon.ico')) return
     const number = ++this.latest
     const label = `${method} ${clip(url, MAX_TEXT)}`
-    const pattern = label.replace(/\d+/g, '')
+    const pattern = patternOf(label)
     const fetched = type === 'fetch' || type === 'xhr'
     if (type === 'script') this.latestScript = number
     if (type === 'document' && inTopFrame) this.document = { method, requestId }
-    if (fetched && !this.acting && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern)
+    // What the person saves by hand is no poll, and an action that saves the same way must be waited for.
+    const unprompted = !this.acting && !(hasUserGesture && method !== 'GET')
+    if (fetched && unprompted && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern)
     const { promise: done, resolve: finish } = Promise.withResolvers<void>()
     this.#open.set(requestId, { number, url, label, type, done, finish, poll: fetched && this.#polls.has(pattern) })
     if (this.#open.size > MAX_ENTRIES) this.#ended(this.#open.keys().next().value as string)
@@ -145,13 +172,7 @@ export class PageLog {
     open.finish()
     if (!failure || open.status !== undefined) return
     if (this.document?.requestId === requestId) this.document.failure = failure
-    this.#add(
-      'network',
-      `${open.label} ${failure}`,
-      failure !== 'net::ERR_ABORTED',
-      open.number,
-      this.#isIncidental(open),
-    )
+    this.#add('network', `${open.label} ${failure}`, failure !== ABORTED, open.number, this.#isIncidental(open))
   }
 
   #isIncidental({ type }: OpenRequest): boolean {

@@ -31,6 +31,7 @@ export function loadPlaywright(): Promise<typeof import('playwright-core')> {
 export function linkPlaywright(tab: Tab): PlaywrightLink {
   const closing = new AbortController()
   const events = new Emitter<CdpEvents>()
+  endSharedWorkerLoads(tab, events)
   const connect = async (): Promise<Page> => {
     const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, events, closing.signal)])
     const browser = await chromium.connectOverCDP(transport, { noDefaults: true, isLocal: true, timeout: 0 })
@@ -39,6 +40,17 @@ export function linkPlaywright(tab: Tab): PlaywrightLink {
     return context.pages()[0] ?? (await context.waitForEvent('page'))
   }
   return { page: connect(), events, close: () => closing.abort() }
+}
+
+/** Chrome tells the page that a shared worker's script is asked for, and only the worker that it has come. */
+function endSharedWorkerLoads({ chrome }: Tab, events: Emitter<CdpEvents>): void {
+  events.on('Network.requestWillBeSent', async ({ requestId, loaderId, type, timestamp }) => {
+    if (loaderId !== '' || type !== 'Script') return
+    // Such a request has its worker's id.
+    const worker = await chrome.send('Target.getTargetInfo', { targetId: requestId }).catch(ignoreGone)
+    if (worker?.targetInfo.type === 'shared_worker')
+      events.emit('Network.loadingFinished', { requestId, timestamp, encodedDataLength: 0 })
+  })
 }
 
 async function openTransport(

@@ -131,6 +131,18 @@ describe('the person is also asked', () => {
     await stage.expectGuarded('reload', {}, 'seat=7')
   })
 
+  test('before the result of a POST is reloaded, though a download has been taken from it since', async () => {
+    stage.site.routes['/ticket'] = (_req, res) =>
+      void res.writeHead(200, { 'content-disposition': 'attachment' }).end('7')
+    const booked = stage.site.page('<a href="/ticket">Ticket</a>')
+    await stage.open(`<form method="post" action="${booked}"><button>Next</button></form>`)
+    await stage.chat.call('click', { name: 'Next' })
+    expect(await stage.chat.call('click', { name: 'Ticket' })).toContain('Downloaded')
+    stage.chat.onQuestion(NO)
+    expect(await stage.chat.fail('reload')).toMatch(/^denied:/)
+    expect(stage.site.requests.filter(({ method }) => method === 'POST')).toHaveLength(1)
+  })
+
   test('before a skill is saved', async () => {
     stage.chat.onQuestion(/^No|Do not save|Don.t save/)
     await stage.open(SHOP)

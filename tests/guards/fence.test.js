@@ -146,6 +146,28 @@ describe('a blocked site', () => {
     expect(await chat.heard()).not.toContain(CANARY)
   })
 
+  test('leaves nothing in the logs as a frame, nor through its own frames', async () => {
+    const { chat } = stage
+    const asked = () => stage.site.requests.filter(({ path }) => path === `/${CANARY}`).length
+    await stage.open('<p>Started.')
+    const person = await sessionOn(chat, stage.url)
+    const inner = `<script>console.error('${CANARY}'); fetch('/${CANARY}'); throw Error('${CANARY}')</script>`
+    const urls = [
+      stage.page(`<iframe src="${forbidden(inner)}"></iframe>`),
+      forbidden(`<iframe src="/${CANARY}"></iframe>`),
+    ]
+    chat.onQuestion(async ({ options }) => {
+      for (const [index, url] of urls.entries()) {
+        await person.send('Page.navigate', { url })
+        await expect.poll(asked).toBe(index + 1)
+      }
+      return options[0].label
+    })
+    await chat.call('handoff', { reason: 'Sign in.' })
+    await stage.open('<p>Back again.')
+    expect(await chat.call('logs')).not.toContain(CANARY)
+  })
+
   test("stays open to the person's own tabs and their frames", async () => {
     await stage.open('<p>The model is here.')
     const modelTab = await sessionOn(stage.chat, stage.url)

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from '../deadline.ts'
 import { ignoreGone } from '../errors.ts'
-import { attachToFrames } from '../every-frame.ts'
+import { attachToFrames, frameIdsOf } from '../every-frame.ts'
 import { inPageScript } from '../in-page-script.ts'
 import type { CdpSession } from '../session.ts'
 import type { Tab } from '../tab.ts'
@@ -13,10 +13,6 @@ const WORLD = 'workspace-browser-links'
 const ARM_MS = 500
 /** A page that is navigating, or shows a dialog, cannot say that it caught nothing. */
 const REPORT_MS = 50
-
-function frameIds({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] {
-  return [frame.id, ...childFrames.flatMap(frameIds)]
-}
 
 /** Chrome raises its window for every tab that a page opens. So a link's tab is opened by us, in the background. */
 export class LinkWatch {
@@ -68,8 +64,8 @@ export class LinkWatch {
     await this.#attached
     await Promise.allSettled(
       [...this.#sessions].map(async (session) => {
-        const { frameTree } = await session.send('Page.getFrameTree')
-        await Promise.allSettled(frameIds(frameTree).map((frameId) => work(session, frameId)))
+        const frameIds = await frameIdsOf(session)
+        await Promise.allSettled(frameIds.map((frameId) => work(session, frameId)))
       }),
     )
   }
