@@ -1,7 +1,7 @@
 // A skill on a site that stays on one address: only what the page says tells a refusal from a success.
 import { describe, expect, test } from 'vitest'
 import { startCorpus } from '../corpus/index.js'
-import { onCleanUp, serve, startDsh } from '../support/index.js'
+import { onCleanUp, serve, sessionOn, startDsh } from '../support/index.js'
 import { sendHtml } from '../support/site.js'
 import { replaying, saveSkill, writeSkill } from './support.js'
 
@@ -60,6 +60,13 @@ describe('the row that a site refuses fails, and only that one', () => {
     ],
     ['the browser', onSave('').replace('value="x"', 'pattern="[A-Z].*"'), 'Name: '],
     ['a failed request', onSave("fetch('/save', { method: 'POST', body: field.value })"), '/save 422'],
+    [
+      'a failed request that follows a good one to the same address',
+      onSave(
+        "const post = (body) => fetch('/save', { method: 'POST', body }); post('look-up').then(() => post(field.value))",
+      ),
+      '/save 422',
+    ],
     ['a page that comes back', rendered, 'Taken'],
     [
       'a field, before the press',
@@ -82,6 +89,10 @@ test.each([
   ['lists failed records', "list.innerHTML = '<table><tr><td class=error>Build failed</table>'"],
   ['asks a question', "toast('<p class=tip>This cannot be undone</p><button>Yes</button><button>No</button>')"],
   ['opens a prompt', "toast('<p class=tip>请输入原因</p><input>')"],
+  [
+    'is refused once and tries again',
+    "const post = (body) => fetch('/save', { method: 'POST', body }); post('bad').then(() => post('fresh'))",
+  ],
   ['loses its statistics', `fetch('${site.crossUrl('/save')}', { method: 'POST', body: 'bad', mode: 'no-cors' })`],
 ])('a page that %s has not refused', async (_what, script) => {
   expect(await run(site.page(onSave(script, '<div id="list"></div>')), ['invalid login'])).toContain('finished its 3')
@@ -93,10 +104,49 @@ test('a wait for the answer overrules a message that only looks like an error', 
   expect(report).toMatch(/^site-refused: .*Finished: 1\.\nFailed at step 3: 2\./s)
 })
 
-test('a row is not left until a slow server has answered', async () => {
-  site.routes['/slow'] = (_req, res) => void setTimeout(() => res.writeHead(500).end(), 5500)
+test('a short value does not hide the words that it is a part of', async () => {
+  const report = await run(site.page(onSave("toast('Something went wrong')")), ['en'])
+  expect(report).toMatch(/^site-refused: .*Something went wrong/s)
+})
+
+test('a row is not left until a slow server has answered, also where the person has saved by hand', async () => {
+  site.routes['/slow'] = ''
   const url = site.page(onSave("fetch('/slow', { method: 'POST' })"))
+  await chat.call('navigate', { url })
+  const byHand = { expression: 'document.forms[0].requestSubmit()', userGesture: true }
+  await (await sessionOn(chat, url)).send('Runtime.evaluate', byHand)
+  await expect.poll(() => site.requests.at(-1).path).toBe('/slow')
+
+  site.routes['/slow'] = (_req, res) => void setTimeout(() => res.writeHead(500).end(), 5500)
   expect(await run(url, ['Ann'])).toMatch(/^site-refused: .*\/slow 500/s)
+})
+
+test('the request by which a page listens for news is not awaited', async () => {
+  let listener
+  site.routes['/news'] = (_req, res) => {
+    listener = res
+  }
+  site.routes['/note'] = (_req, res) => void listener.end(() => setTimeout(() => res.end(), 200))
+  const listen = "<script>(async () => { for (;;) await fetch('/news', { method: 'POST' }) })()</script>"
+  const url = site.page(onSave("fetch('/note', { method: 'POST' })", listen))
+  expect(await run(url, ['Ann'])).toContain('finished its 3')
+})
+
+describe('a press that opens a dialog is judged together with the answer', () => {
+  const POST = "fetch('/save', { method: 'POST', body: field.value })"
+  const steps = `${SAVE}\n- dialog: true`
+
+  test('so a banner that was there before is no refusal', async () => {
+    const banner =
+      '<main><section><div><p class="alert alert-danger">Your trial has failed to renew</p></div></section></main>'
+    const report = await run(site.page(onSave(`confirm('Sure?') && ${POST}`, banner)), ['Ann', 'bad'], steps)
+    expect(report).toMatch(/^site-refused: .*Finished: 1\.\nFailed at step 4: 2\..*\/save 422/s)
+  })
+
+  test('so a request that failed before the dialog is one', async () => {
+    const report = await run(site.page(onSave(`${POST}.then(() => alert('Done'))`)), ['Ann', 'bad'], steps)
+    expect(report).toMatch(/^site-refused: .*Finished: 1\.\nFailed at step 4: 2\..*\/save 422/s)
+  })
 })
 
 test('an alert is accepted as in the recording, unless it tells of a failure', async () => {

@@ -2,18 +2,36 @@
 import { isDeepStrictEqual } from 'node:util'
 import { BrowserError, ignoreGone } from '../../../cdp/errors.ts'
 import type { Tab } from '../../../cdp/tab.ts'
+import type { PageDriver } from '../../../page-driver/driver.ts'
 import { Secrets } from '../../guards/secrets.ts'
 import { Drivers } from '../../pipeline/drivers.ts'
 import { dialogPending } from '../../pipeline/failures.ts'
 import { runStep } from '../../pipeline/run-step.ts'
 import type { Caller, Step } from '../../pipeline/types.ts'
 import { opensPage, type SkillStep } from '../steps.ts'
+import type { Notice } from './notices.entry.ts'
 import { noticesOf } from './notices.ts'
 import { objectionsIn, soundsLikeRefusal } from './objections.ts'
-import { awaitLateAnswers, writesSince } from './writes.ts'
+import { Writes } from './writes.ts'
 
 const MOST_QUOTED = 5
 const EXPECTED_TEXT_MS = 2000
+
+/** How things stood before a press. */
+interface Baseline {
+  driver: PageDriver
+  notices: Notice[]
+  writes: Writes
+  commits: number
+}
+
+/** By a row's steps: that of the step which opened a dialog, for its answer. A page behind a dialog cannot be read. */
+const behindDialog = new WeakMap<SkillStep[], Baseline>()
+
+async function baselineOf(driver: PageDriver): Promise<Baseline> {
+  const notices = await noticesOf(driver, 'before')
+  return { driver, notices, writes: new Writes(driver), commits: driver.navigation.commits }
+}
 
 function fills({ tool, args }: SkillStep): boolean {
   return tool === 'type' && !args.submit
@@ -52,25 +70,30 @@ export async function accepted<Result>(
   { steps, index, tab }: { steps: SkillStep[]; index: number; tab: Tab | undefined },
   perform: () => Promise<Result>,
 ): Promise<Result> {
-  if (!tab || !needsCheck(steps, index)) return perform()
   const { workspace } = caller
+  const carried = behindDialog.get(steps)
+  behindDialog.delete(steps)
+  const opensDialog = steps[index + 1]?.tool === 'dialog'
+  const isChecked = needsCheck(steps, index)
+  if (!tab || !(isChecked || opensDialog)) return perform()
   const typed = steps.slice(0, index + 1).filter(({ tool }) => tool === 'type')
   const values = typed.map(({ args }) => String(args.text))
   // The recording met an alert here too, but perhaps one that told of success.
-  if (tab.dialog?.type === 'alert' && soundsLikeRefusal(tab.dialog.message, values))
+  if (isChecked && tab.dialog?.type === 'alert' && soundsLikeRefusal(tab.dialog.message, values))
     throw dialogPending(workspace, tab, tab.dialog)
 
   const driver = workspace.part(Drivers).attachedTo(tab)
-  const before = await noticesOf(driver, 'before')
-  const [since, commits] = [driver?.log.latest ?? 0, driver?.navigation.commits]
+  if (!driver) return perform()
+  const before = carried?.driver === driver ? carried : await baselineOf(driver)
   const result = await perform()
-  if (!driver || tab.closed || tab.dialog) return result
-  if (await awaitLateAnswers(driver, since, caller.signal)) await wait(caller, {})
-  const [after, writes] = await Promise.all([noticesOf(driver, 'after'), writesSince(driver, since)])
+  if (tab.dialog) behindDialog.set(steps, before)
+  if (!isChecked || tab.closed || tab.dialog) return result
+  if (await before.writes.awaitLateAnswers(caller.signal)) await wait(caller, {})
+  const [after, writes] = await Promise.all([noticesOf(driver, 'after'), before.writes.outcome()])
   const onThisPage = steps.slice(steps.slice(0, index).findLastIndex(opensPage) + 1, index + 1)
-  const isFilledIn = driver.navigation.commits === commits && onThisPage.some((step) => typed.includes(step))
+  const isFilledIn = driver.navigation.commits === before.commits && onThisPage.some((step) => typed.includes(step))
   const objections = objectionsIn({
-    before,
+    before: before.notices,
     after,
     submits: writes.sent || isFilledIn,
     failedWrites: writes.failed.map((line) => workspace.part(Secrets).maskLog(line)),

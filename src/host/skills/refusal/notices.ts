@@ -21,8 +21,8 @@ async function noticesIn(frame: Frame, moment: 'before' | 'after'): Promise<Noti
 }
 
 /** A page that is held up by a dialog, or has gone, shows none. */
-export async function noticesOf(driver: PageDriver | undefined, moment: 'before' | 'after'): Promise<Notice[]> {
-  if (!driver || driver.tab.dialog) return []
+export async function noticesOf(driver: PageDriver, moment: 'before' | 'after'): Promise<Notice[]> {
+  if (driver.tab.dialog) return []
   const read = driver.top().then((top) => noticesIn(top, moment))
   return (await orGiveUp(read, READ_MS).catch(ignoreGone)) ?? []
 }

@@ -10,9 +10,15 @@ const PLAIN_FAILURE = /\b(fail(s|ed|ure)?|unable|not|cannot)\b|n['’]t\b|失[�
 const NONE_FAILED =
   /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi
 
+/** A value such as `en` stays where it is only a part of a word. */
+function without(text: string, value: string): string {
+  const isInWord = (at: number): boolean => /^[a-z]{2}$/i.test(text.slice(Math.max(at - 1, 0), at + 1))
+  return text.replaceAll(value, (_, at: number) => (isInWord(at) || isInWord(at + value.length) ? value : ' '))
+}
+
 /** `values` are what the skill typed, which a page may well repeat. */
 function toneOf({ text, mark }: Pick<Notice, 'text' | 'mark'>, values: string[]): 'error' | 'success' | undefined {
-  const own = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, ' '), text)
+  const own = values.filter((value) => value.length > 1).reduce(without, text)
   const words = own.replace(NONE_FAILED, ' ')
   const succeeds = mark === 'success' || SUCCESS.test(words)
   if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return 'error'
