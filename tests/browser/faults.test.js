@@ -1,7 +1,6 @@
 // Each fault ends the call with a coded error, and the next call works.
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as after } from 'node:timers/promises'
 import { beforeAll, expect, test } from 'vitest'
 import { pdfOf, sendPdf } from '../reading/pdf.js'
 import { replaying, writeSkill } from '../skills/support.js'
@@ -9,6 +8,7 @@ import { serve, sessionOn, startDsh, tabsOf } from '../support/index.js'
 import {
   closeByHand,
   gatedBrowser,
+  homeOf,
   isAlive,
   onWindows,
   openByHand,
@@ -80,7 +80,7 @@ test('a renderer crashes at rest, and then in mid-action', async () => {
   await expectWorking(chat)
 
   const waiting = chat.fail('wait', { text: 'Never there' })
-  await expect.poll(() => chat.events.findLast(({ type }) => type === 'tool/call').data.name).toContain('wait')
+  await chat.announced()
   await crash()
   expect(await waiting).toMatch(/^page-crashed:/)
   await chat.call('navigate', { url: urlOn('crash') })
@@ -161,7 +161,7 @@ test.each([
   const chat = await chatOn('cancel')
   chat.onQuestion(() => new Promise(() => {}))
   const outcome = chat.attempt(tool, args)
-  await expect.poll(() => chat.events.findLast(({ type }) => type === 'tool/call').data.name).toContain(tool)
+  await chat.announced()
   await chat.cancel()
   expect((await outcome).failed).toBe(true)
   await expectWorking(chat)
@@ -176,13 +176,11 @@ test.each(['get_text', 'screenshot'])('a turn is cancelled while %s waits for a 
   const page = await sessionOn(chat, 'busy.test')
   const busy = page.evaluate(`{ const xhr = new XMLHttpRequest(); xhr.open('GET', '/hold', false); xhr.send() }`)
   const response = await held.promise
-  const calls = () => chat.events.filter(({ type }) => type === 'tool/call').length
   let text
   // DSH announces a call just before it starts it. A cancellation in between never reaches the tool.
   do {
-    const before = calls()
     const outcome = chat.attempt(tool)
-    await expect.poll(calls).toBeGreaterThan(before)
+    await chat.announced()
     await statusOf(chat)
     await chat.cancel()
     text = (await outcome).text
@@ -219,19 +217,28 @@ test('after a download of the model’s, Chrome itself saves the person’s in t
   const url = site.page((_req, res) => void attach(res, 'models.csv').end('a,b'))
   expect(await chat.call('navigate', { url })).toContain('downloads/models.csv')
   await chat.finish()
-  // The plugin's hold on downloads lingers for half a second, and nothing shows its end.
-  await after(700)
 
-  const held = Promise.withResolvers()
-  const link = site.page((_req, res) => held.resolve(attach(res, 'mine.csv')))
-  const page = await openByHand(chat, site.page(`<a href="${link}">Mine</a>`))
-  await page.evaluate('document.links[0].click()')
-  const response = await held.promise
-  response.write('a,b\n'.repeat(1000))
-  await expect.poll(() => readdirSync(theirs)).toEqual([expect.stringMatching(/\.crdownload$/)])
-  response.end()
-  await expect.poll(() => readdirSync(theirs)).toEqual(['mine.csv'])
-  expect(await chat.call('wait')).not.toContain('mine.csv')
+  const staging = join(homeOf(dsh, 'downloads'), 'scratch/downloading')
+  const unfinishedIn = (folder) => readdirSync(folder).filter((name) => name.endsWith('.crdownload'))
+  let downloads = 0
+  async function goesStraightToThem() {
+    const name = `mine-${++downloads}.csv`
+    const held = Promise.withResolvers()
+    const link = site.page((_req, res) => held.resolve(attach(res, name)))
+    const page = await openByHand(chat, site.page(`<a href="${link}">Mine</a>`))
+    await expect.poll(() => page.evaluate('document.links.length')).toBe(1)
+    await page.evaluate('document.links[0].click()')
+    const response = await held.promise
+    response.write('a,b\n'.repeat(1000))
+    await expect.poll(() => [theirs, staging].flatMap(unfinishedIn)).toHaveLength(1)
+    const straight = unfinishedIn(theirs).length === 1
+    response.end()
+    await expect.poll(() => readdirSync(theirs)).toContain(name)
+    return straight
+  }
+  // The plugin's hold on downloads lingers for a moment. One that begins meanwhile is staged, and then passed on.
+  await expect.poll(goesStraightToThem).toBe(true)
+  expect(await chat.call('wait')).not.toContain('mine-')
   expect(readdirSync(join(own.path, '.workspace-browser/downloads'))).toEqual(['models.csv'])
   await stop(chat)
 })

@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, vi } from 'vitest'
 import { chromePath, OFFLINE_ARGS, onCleanUp, processesUsing, sessionOn, tempDir } from '../support/index.js'
-import { listen } from '../support/site.js'
 
 export const onWindows = process.platform === 'win32'
 
@@ -64,19 +62,19 @@ export function gatedBrowser() {
   }
 }
 
-async function unusedPort() {
-  const server = Object.assign(createServer(), { closeAllConnections() {} })
-  const port = await listen(server)
-  await new Promise((resolve) => server.close(resolve))
-  return port
-}
-
 /** A browser that the plugin did not start. */
 export async function strangersBrowser({ profile = tempDir('stranger') } = {}) {
-  const port = await unusedPort()
   const flags = ['--headless', '--no-sandbox', `--user-data-dir=${profile}`, ...OFFLINE_ARGS]
-  const child = spawn(chromePath(), [...flags, `--remote-debugging-port=${port}`, 'about:blank'], { stdio: 'ignore' })
+  const child = spawn(chromePath(), [...flags, '--remote-debugging-port=0', 'about:blank'], { stdio: 'ignore' })
   onCleanUp(() => child.kill('SIGKILL'))
+  const portFile = join(profile, 'DevToolsActivePort')
+  const [, digits] = await vi.waitUntil(
+    () => existsSync(portFile) && /^(\d+)\s/.exec(readFileSync(portFile, 'utf8')),
+    20_000,
+  )
+  const port = Number(digits)
+  // A browser that was given its port writes no such file, so the plugin cannot find it by its profile.
+  rmSync(portFile)
   const ask = async (path) => (await fetch(`http://127.0.0.1:${port}/json/${path}`)).json()
   const tabs = async () => (await ask('list')).filter(({ type }) => type === 'page')
   await expect.poll(tabs).toHaveLength(1)

@@ -42,7 +42,7 @@ test('after DSH is killed, the next one adopts the browser with its tab ids, tho
   const [tab] = (await chat.call('open_tab', me)).match(/\bt\d+\b/)
   const page = await openByHand(chat, site.crossUrl('/spin'))
   await page.evaluate('setTimeout(() => { fetch("/spinning"); for (;;); })')
-  await expect.poll(() => site.requests.at(-1).path).toBe('/spinning')
+  await expect.poll(() => site.requests.map(({ path }) => path)).toContain('/spinning')
   const { pid } = await statusOf(chat)
   await dsh.kill()
 

@@ -213,7 +213,7 @@ describe.skipIf(onWindows)('a start that goes wrong', () => {
     const launched = start(chat)
     await waiting()
     const cancelled = chat.attempt('navigate', me)
-    await expect.poll(() => chat.events.at(-1).type).toBe('tool/call')
+    await chat.announced()
     await chat.cancel()
     await cancelled
     browser.open()

@@ -21,6 +21,7 @@ export class Chat {
   #step
   #running = false
   #answer
+  #lastCall
 
   constructor(dsh, id) {
     this.#dsh = dsh
@@ -48,8 +49,9 @@ export class Chat {
 
   /** Calls a tool and gives `{ text, failed }`, also when the turn is cancelled meanwhile. */
   async attempt(tool, args = {}) {
-    if (!this.#running) await this.#prompt('Go on.')
     const id = `call-${++calls}`
+    this.#lastCall = id
+    if (!this.#running) await this.#prompt('Go on.')
     const step = await this.#takeStep()
     step.callTool(id, tool.startsWith('/') ? tool.slice(1) : PREFIX + tool, args)
     await this.#until(() => this.#step || !this.#running)
@@ -57,6 +59,12 @@ export class Chat {
     if (!result) throw new Error(`The turn ended with no result from ${tool}: ${JSON.stringify(this.events.at(-1))}`)
     const text = textOf(result.content)
     return { text: text.replace(/^Error: /, ''), failed: text.startsWith('Error: ') }
+  }
+
+  /** Waits until DSH has logged the latest call, which it does just before it starts the tool. */
+  async announced() {
+    const id = this.#lastCall
+    await this.#until(() => this.events.some(({ type, data }) => type === 'tool/call' && data.callId === id))
   }
 
   /** The person sends a message, in a new turn. Gives all the text that the model then has. */
