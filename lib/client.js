@@ -1502,6 +1502,29 @@ function rowsByOutcome({ rowCount, row, failures }) {
 // src/client/skills/FormModal.tsx
 var import_react12 = require("react");
 
+// src/protocol/failures.ts
+var FAILURES_IN_CHINESE = {
+  "failure.cancelled": "已停止",
+  "failure.denied": "你没有同意",
+  "failure.target-not-found": "页面上找不到这个控件或选项",
+  "failure.target-ambiguous": "有不止一个控件符合，所以没有操作",
+  "failure.target-covered": "控件被挡住了",
+  "failure.target-disabled": "控件不可用",
+  "failure.page-changed": "当前页面不是这一步需要的页面",
+  "failure.site-refused": "网站报错：{said}",
+  "failure.wait-timeout": "等的内容没有出现",
+  "failure.user-in-control": "浏览器正由你接管，请先交还",
+  "failure.navigation-failed": "网页没有打开，或要求先登录",
+  "failure.page-unresponsive": "网页没有响应",
+  "failure.page-crashed": "标签页崩溃了",
+  "failure.tab-not-found": "标签页已经关闭",
+  "failure.browser-not-running": "浏览器已经关闭",
+  "failure.dialog-pending": "网页弹出了对话框",
+  "failure.value-mismatch": "输入框没有接受这个值",
+  "failure.target-unsuitable": "这个控件不能这样操作",
+  "failure.url-blocked": "网址规则不允许打开这个网页"
+};
+
 // src/client/skills/words.ts
 var { t: t3, useT: useT3, has: has2 } = defineDictionary(
   {
@@ -1550,25 +1573,7 @@ var { t: t3, useT: useT3, has: has2 } = defineDictionary(
     rowsLeft: "未开始的行：{rows}",
     textRead: "输出",
     textFile: "全文在 {file}",
-    "failure.cancelled": "已停止",
-    "failure.denied": "你没有同意",
-    "failure.target-not-found": "页面上找不到这个控件或选项",
-    "failure.target-ambiguous": "有不止一个控件符合，所以没有操作",
-    "failure.target-covered": "控件被挡住了",
-    "failure.target-disabled": "控件不可用",
-    "failure.page-changed": "当前页面不是这一步需要的页面",
-    "failure.site-refused": "网站报错：{said}",
-    "failure.wait-timeout": "等的内容没有出现",
-    "failure.user-in-control": "浏览器正由你接管，请先交还",
-    "failure.navigation-failed": "网页没有打开，或要求先登录",
-    "failure.page-unresponsive": "网页没有响应",
-    "failure.page-crashed": "标签页崩溃了",
-    "failure.tab-not-found": "标签页已经关闭",
-    "failure.browser-not-running": "浏览器已经关闭",
-    "failure.dialog-pending": "网页弹出了对话框",
-    "failure.value-mismatch": "输入框没有接受这个值",
-    "failure.target-unsuitable": "这个控件不能这样操作",
-    "failure.url-blocked": "网址规则不允许打开这个网页",
+    ...FAILURES_IN_CHINESE,
     record: "录制",
     recording: "录制中，请在上面的画面里操作",
     stepCount: "{count} 步",

@@ -96,6 +96,16 @@ var Emitter = class {
   }
 };
 
+// src/host/guards/persons-tabs.ts
+var lent = /* @__PURE__ */ new WeakSet();
+function isPersonsTab(tab) {
+  return (!tab.driven || lent.has(tab)) && tab.url.startsWith("http");
+}
+function drive(tab) {
+  if (isPersonsTab(tab)) lent.add(tab);
+  tab.driven = true;
+}
+
 // src/host/pipeline/conversations.ts
 var MAX_ACTIONS = 1e3;
 var MAX_CONVERSATIONS = 200;
@@ -114,7 +124,10 @@ var Conversation = class {
   }
   /** Its current tab, unless that has closed. */
   get tab() {
-    while (this.#tab?.replacement) this.select(this.#tab.replacement);
+    while (this.#tab?.replacement) {
+      this.#tab.replacement.driven ||= !isPersonsTab(this.#tab);
+      this.select(this.#tab.replacement);
+    }
     return this.#tab?.closed ? void 0 : this.#tab;
   }
   /** Its current tab, if that has closed and no other has been chosen since. */
@@ -122,7 +135,7 @@ var Conversation = class {
     return this.tab ? void 0 : this.#tab;
   }
   select(tab) {
-    tab.driven = true;
+    drive(tab);
     this.#visited.add(tab);
     if (this.#tab === tab) return;
     this.#earlier = [...this.#earlier, this.#tab].filter((each) => each?.closed === false && each !== tab);
@@ -923,45 +936,58 @@ var Navigation = class extends Emitter {
 var MAX_ENTRIES = 500;
 var MAX_TEXT = 500;
 var MAX_KNOWN_POLLS = 200;
+var ABORTED = "net::ERR_ABORTED";
 var CONSEQUENTIAL = /* @__PURE__ */ new Set(["document", "script", "stylesheet", "fetch", "xhr"]);
+function patternOf(label) {
+  return label.replace(/\d+/g, "");
+}
 var PageLog = class {
   /** The number of the latest entry or request. */
   latest = 0;
   /** The number of the latest request for a script. */
   latestScript = 0;
-  /** The request for the tab's own document. */
+  /** The request for the document that the tab shows, or is on its way to. */
   document;
   /** Requests that start while no action runs are the page's own business. */
   acting = false;
   #entries = { console: [], network: [] };
   #open = /* @__PURE__ */ new Map();
   #polls = /* @__PURE__ */ new Set();
-  /** Keeps nothing of a page that may not be read, such as one that the person passes while they sign in. */
+  /** Keeps nothing of a page or frame that may not be read, such as one that the person passes while they sign in. */
   follow(page, events, topFrameId, mayRead) {
-    const isOpen = (url2 = page.url()) => !url2.startsWith("http") || mayRead(url2);
+    const isOpen = (url2) => !url2.startsWith("http") || mayRead(url2);
+    const allOpen = () => page.frames().every((frame) => isOpen(frame.url()));
     page.on("console", (message3) => {
-      if (isOpen()) this.#console(message3);
+      if (allOpen()) this.#console(message3);
       for (const argument of message3.args()) argument.dispose().catch(ignoreGone);
     });
-    page.on("pageerror", ({ name: name3, message: message3 }) => isOpen() && this.#add("console", `uncaught ${name3}: ${message3}`, true));
+    page.on("pageerror", ({ name: name3, message: message3 }) => allOpen() && this.#add("console", `uncaught ${name3}: ${message3}`, true));
     let topUrl = page.url();
+    let shown = this.document;
     events.on("Page.frameNavigated", ({ frame }) => {
-      if (frame.id === topFrameId) topUrl = frame.url;
+      if (frame.id !== topFrameId) return;
+      topUrl = frame.url;
+      shown = this.document;
     });
     events.on("Network.requestWillBeSent", (event) => {
-      const { requestId, redirectResponse, type: type2, frameId } = event;
+      const { requestId, redirectResponse, type: type2, frameId, documentURL, request } = event;
       if (redirectResponse) {
         this.#answered(requestId, redirectResponse.status);
         this.#ended(requestId);
       }
-      if (type2 === "Document" || isOpen(topUrl)) this.#started(event, frameId === topFrameId);
+      const inTopFrame = frameId === topFrameId;
+      if (type2 !== "Document") {
+        if (isOpen(topUrl) && isOpen(documentURL)) this.#started(event, request.url, inTopFrame);
+      } else if (inTopFrame || isOpen(topUrl)) {
+        this.#started(event, isOpen(request.url) ? request.url : new URL(request.url).origin, inTopFrame);
+      }
     });
     events.on("Network.responseReceived", ({ requestId, response }) => this.#answered(requestId, response.status));
     events.on("Network.loadingFinished", ({ requestId }) => this.#ended(requestId));
-    events.on(
-      "Network.loadingFailed",
-      ({ requestId, errorText, blockedReason }) => this.#ended(requestId, errorText || blockedReason || "failed")
-    );
+    events.on("Network.loadingFailed", ({ requestId, errorText, blockedReason }) => {
+      this.#ended(requestId, errorText || blockedReason || "failed");
+      if (errorText === ABORTED && this.document?.requestId === requestId) this.document = shown;
+    });
   }
   entries() {
     const pending = [...this.#open.values()].filter(({ status }) => status === void 0);
@@ -977,8 +1003,13 @@ var PageLog = class {
   }
   /** Answered requests that were meant to change something. */
   writesSince(number3) {
-    const writes = this.#entries.network.filter((entry) => entry.number > number3 && !entry.problem && !entry.incidental);
-    return writes.map(({ text: text3 }) => text3).filter((text3) => /^(POST|PUT|PATCH|DELETE) /.test(text3));
+    const answered2 = this.requestsSince(number3).filter(({ problem }) => !problem);
+    return answered2.map(({ text: text3 }) => text3).filter((text3) => /^(POST|PUT|PATCH|DELETE) /.test(text3));
+  }
+  /** Requests that have been answered or have failed, in the order in which they were made. */
+  requestsSince(number3) {
+    const requests = this.#entries.network.filter((entry) => entry.number > number3 && !entry.incidental);
+    return requests.sort((a, b) => a.number - b.number);
   }
   openSince(number3) {
     return [...this.#open.values()].filter((open4) => open4.number > number3 && !open4.poll && CONSEQUENTIAL.has(open4.type));
@@ -996,17 +1027,18 @@ var PageLog = class {
     if (!text3.startsWith("Failed to load resource"))
       this.#add("console", `${message3.type()}: ${text3}`, message3.type() === "error");
   }
-  #started(event, inTopFrame) {
-    const { requestId, request, initiator } = event;
-    const [{ url: url2, method }, type2] = [request, (event.type ?? "Other").toLowerCase()];
+  #started(event, url2, inTopFrame) {
+    const { requestId, request, initiator, hasUserGesture } = event;
+    const [{ method }, type2] = [request, (event.type ?? "Other").toLowerCase()];
     if (!url2.startsWith("http") || initiator.type === "preflight" || url2.endsWith("/favicon.ico")) return;
     const number3 = ++this.latest;
     const label = `${method} ${clip(url2, MAX_TEXT)}`;
-    const pattern2 = label.replace(/\d+/g, "");
+    const pattern2 = patternOf(label);
     const fetched = type2 === "fetch" || type2 === "xhr";
     if (type2 === "script") this.latestScript = number3;
     if (type2 === "document" && inTopFrame) this.document = { method, requestId };
-    if (fetched && !this.acting && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern2);
+    const unprompted = !this.acting && !(hasUserGesture && method !== "GET");
+    if (fetched && unprompted && this.#polls.size < MAX_KNOWN_POLLS) this.#polls.add(pattern2);
     const { promise: done, resolve: finish } = Promise.withResolvers();
     this.#open.set(requestId, { number: number3, url: url2, label, type: type2, done, finish, poll: fetched && this.#polls.has(pattern2) });
     if (this.#open.size > MAX_ENTRIES) this.#ended(this.#open.keys().next().value);
@@ -1026,13 +1058,7 @@ var PageLog = class {
     open4.finish();
     if (!failure || open4.status !== void 0) return;
     if (this.document?.requestId === requestId) this.document.failure = failure;
-    this.#add(
-      "network",
-      `${open4.label} ${failure}`,
-      failure !== "net::ERR_ABORTED",
-      open4.number,
-      this.#isIncidental(open4)
-    );
+    this.#add("network", `${open4.label} ${failure}`, failure !== ABORTED, open4.number, this.#isIncidental(open4));
   }
   #isIncidental({ type: type2 }) {
     return !CONSEQUENTIAL.has(type2) || type2 === "stylesheet";
@@ -1055,6 +1081,7 @@ function loadPlaywright() {
 function linkPlaywright(tab) {
   const closing = new AbortController();
   const events = new Emitter();
+  endSharedWorkerLoads(tab, events);
   const connect3 = async () => {
     const [{ chromium }, transport] = await Promise.all([loadPlaywright(), openTransport(tab, events, closing.signal)]);
     const browser = await chromium.connectOverCDP(transport, { noDefaults: true, isLocal: true, timeout: 0 });
@@ -1063,6 +1090,14 @@ function linkPlaywright(tab) {
     return context.pages()[0] ?? await context.waitForEvent("page");
   };
   return { page: connect3(), events, close: () => closing.abort() };
+}
+function endSharedWorkerLoads({ chrome }, events) {
+  events.on("Network.requestWillBeSent", async ({ requestId, loaderId, type: type2, timestamp }) => {
+    if (loaderId !== "" || type2 !== "Script") return;
+    const worker = await chrome.send("Target.getTargetInfo", { targetId: requestId }).catch(ignoreGone);
+    if (worker?.targetInfo.type === "shared_worker")
+      events.emit("Network.loadingFinished", { requestId, timestamp, encodedDataLength: 0 });
+  });
 }
 async function openTransport(tab, events, closing) {
   const { WebSocket } = await import("ws");
@@ -2362,9 +2397,9 @@ var HTML_NAMES = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
 var MOST_ESCAPES = 3;
 function patternOfAll(values) {
   const longestFirst = values.toSorted((a, b) => b.length - a.length);
-  return new RegExp([literal(HIDDEN), ...longestFirst.map(patternOf)].join("|"), "g");
+  return new RegExp([literal(HIDDEN), ...longestFirst.map(patternOf2)].join("|"), "g");
 }
-function patternOf(value) {
+function patternOf2(value) {
   if (value.length === SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value)) {
     return `${AFTER_SECRET_LABEL}${spellingsOf(value)}(?![A-Za-z\\d])`;
   }
@@ -4662,9 +4697,6 @@ async function leave(session, link) {
 var WORLD = "workspace-browser-links";
 var ARM_MS = 500;
 var REPORT_MS = 50;
-function frameIds({ frame, childFrames = [] }) {
-  return [frame.id, ...childFrames.flatMap(frameIds)];
-}
 var LinkWatch = class {
   #tab;
   /** One for the page and one for each frame in another process. */
@@ -4710,8 +4742,8 @@ var LinkWatch = class {
     await this.#attached;
     await Promise.allSettled(
       [...this.#sessions].map(async (session) => {
-        const { frameTree } = await session.send("Page.getFrameTree");
-        await Promise.allSettled(frameIds(frameTree).map((frameId) => work(session, frameId)));
+        const frameIds = await frameIdsOf(session);
+        await Promise.allSettled(frameIds.map((frameId) => work(session, frameId)));
       })
     );
   }
@@ -6577,18 +6609,6 @@ var getText = definePageTool({
   }
 });
 
-// src/host/guards/persons-tabs.ts
-var PersonsTabs = class {
-  #lent = /* @__PURE__ */ new WeakSet();
-  /** Call before a conversation selects a tab that it did not open. Working in a tab does not make it the model's. */
-  borrow(tab) {
-    if (this.has(tab)) this.#lent.add(tab);
-  }
-  has(tab) {
-    return (!tab.driven || this.#lent.has(tab)) && tab.url.startsWith("http");
-  }
-};
-
 // src/host/tools/snapshot.ts
 var snapshot = definePageTool({
   name: "snapshot",
@@ -6638,10 +6658,7 @@ var handoff = defineTool({
     await workspace.part(Control).handOff(caller, reason, model && ((signal) => askInChat(caller, reason, signal)));
     const conversation = workspace.part(Conversations).get(sessionId);
     const shown = workspace.part(Focus).shown(sessionId);
-    if (shown && !conversation.tab) {
-      workspace.part(PersonsTabs).borrow(shown);
-      conversation.select(shown);
-    }
+    if (shown && !conversation.tab) conversation.select(shown);
     const elsewhere = shown && shown !== conversation.tab ? ` They were last looking at ${shown.id}.` : "";
     return { parts: [`The person handed the browser back.${elsewhere}`, ...await currentPage(call)] };
   }
@@ -8838,7 +8855,6 @@ var selectTab = defineTool({
     const { workspace, sessionId } = call.caller;
     const tab = await tabNamed(call.caller, args.tab);
     checkTabUrl(workspace, tab);
-    workspace.part(PersonsTabs).borrow(tab);
     workspace.part(Conversations).get(sessionId).select(tab);
     return {
       parts: [`${tab.id} is the current tab.`, ...await currentPage(call)],
@@ -8854,7 +8870,7 @@ var closeTab = defineTool({
   async run(args, call) {
     const { caller } = call;
     const tab = await tabNamed(caller, args.tab);
-    const closesPersonsTab = caller.workspace.part(PersonsTabs).has(tab);
+    const closesPersonsTab = isPersonsTab(tab);
     await authorize(caller, { tool: "close_tab", args, effect: "page", pageUrl: tab.url, closesPersonsTab });
     caller.workspace.part(Control).assertFree(caller.sessionId, tab);
     await tab.close();
@@ -8884,7 +8900,7 @@ var close = defineTool({
       for (const tab of tabs()) workspace.part(Control).assertFree(sessionId, tab);
     };
     assertFree();
-    const theirs = attached ? void 0 : tabs().find((tab) => workspace.part(PersonsTabs).has(tab));
+    const theirs = attached ? void 0 : tabs().find(isPersonsTab);
     const pageUrl = (theirs ?? workspace.part(Conversations).get(sessionId).tab)?.url ?? "about:blank";
     await authorize(caller, { tool: "close", args, effect: "page", pageUrl, closesPersonsTab: theirs !== void 0 });
     assertFree();
@@ -9698,6 +9714,25 @@ async function follow(caller, conversation, popups, observe) {
 // src/host/skills/refusal/check.ts
 import { isDeepStrictEqual } from "node:util";
 
+// src/host/skills/flaw.ts
+var Flaw = class _Flaw extends Error {
+  chinese;
+  constructor(english, chinese) {
+    super(english);
+    this.chinese = chinese;
+  }
+  /** A library's or the system's own words stay as they are. */
+  static of(error) {
+    return error instanceof _Flaw ? error : new _Flaw(messageOf(error), messageOf(error));
+  }
+  at(place, placeInChinese) {
+    return new _Flaw(`${place}: ${this.message}`, `${placeInChinese}：${this.chinese}`);
+  }
+  atLine(line) {
+    return this.at(`line ${line}`, `第 ${line} 行`);
+  }
+};
+
 // src/host/skills/placeholders.ts
 var NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_ -]{0,38}[\p{L}\p{M}\p{N}_])?`;
 var PARAM_NAME = new RegExp(`^${NAME}$`, "u");
@@ -9751,7 +9786,16 @@ function fillUrl(template, values) {
 }
 
 // src/host/skills/steps.ts
-var text = string("must be text");
+var RULES = {
+  text: ["text", "文字"],
+  texts: ["text or a list of texts", "文字或文字列表"],
+  number: ["a number", "数字"],
+  yesOrNo: ["true or false", "true 或 false"],
+  direction: ["up, down, left, right, top or bottom", "up、down、left、right、top 或 bottom"],
+  button: ["left, right or middle", "left、right 或 middle"],
+  save: ["true, false or a file name", "true、false 或文件名"]
+};
+var text = string("text");
 var texts = union(
   [
     array(text),
@@ -9760,12 +9804,12 @@ var texts = union(
       transform((one) => [one])
     )
   ],
-  "must be text or a list of texts"
+  "texts"
 );
-var number2 = pipe(text, regex(/^\d{1,9}(\.\d+)?$/, "must be a number"), transform(Number));
+var number2 = pipe(text, regex(/^\d{1,9}(\.\d+)?$/, "number"), transform(Number));
 var yesOrNo = pipe(
   text,
-  regex(/^(true|yes|false|no)$/i, "must be true or false"),
+  regex(/^(true|yes|false|no)$/i, "yesOrNo"),
   transform((word) => /^[ty]/i.test(word))
 );
 var ARGUMENTS = {
@@ -9774,11 +9818,8 @@ var ARGUMENTS = {
   key: text,
   reason: text,
   gone: text,
-  direction: picklist(
-    ["up", "down", "left", "right", "top", "bottom"],
-    "must be up, down, left, right, top or bottom"
-  ),
-  button: picklist(["left", "right", "middle"], "must be left, right or middle"),
+  direction: picklist(["up", "down", "left", "right", "top", "bottom"], "direction"),
+  button: picklist(["left", "right", "middle"], "button"),
   modifiers: texts,
   paths: texts,
   count: number2,
@@ -9787,7 +9828,7 @@ var ARGUMENTS = {
   accept: yesOrNo,
   submit: yesOrNo,
   cursor: text,
-  save: union([yesOrNo, text], "must be true, false or a file name"),
+  save: union([yesOrNo, text], "save"),
   fullPage: yesOrNo
 };
 var STEP_KINDS = /* @__PURE__ */ new Map([
@@ -9828,31 +9869,39 @@ function keptArguments({ tool, args }) {
 }
 function checked(schema2, key, value) {
   const result = safeParse(schema2, value);
-  if (!result.success) throw new Error(`${key} ${result.issues[0].message}`);
-  return result.output;
+  if (result.success) return result.output;
+  const [rule, inChinese2] = RULES[result.issues[0].message];
+  throw new Flaw(`${key} must be ${rule}`, `${key} 应为：${inChinese2}`);
 }
 function readLocator(control, within2) {
-  const [, role2, name3 = ""] = CONTROL.exec(checked(text, "a control", control)) ?? [];
-  if (!role2) throw new Error('a control is written as a role and a quoted name, such as button "Save"');
+  const [, role2, name3 = ""] = typeof control === "string" && CONTROL.exec(control) || [];
+  if (!role2)
+    throw new Flaw(
+      'a control is written as a role and a quoted name, such as button "Save"',
+      '控件要写成角色加带引号的名称，例如 button "保存"'
+    );
   return { role: role2.toLowerCase(), name: name3, ...within2 !== void 0 && { within: checked(texts, "within", within2) } };
 }
 function readStep(item) {
   const entry = typeof item === "string" ? { [item]: "" } : item ?? {};
   const [tool = ""] = Object.keys(entry);
   const kind = STEP_KINDS.get(tool);
-  if (!kind) throw new Error(`"${tool.slice(0, 40)}" is not a step; use ${[...STEP_KINDS.keys()].join(", ")}`);
+  if (!kind) {
+    const [typed, known2] = [tool.slice(0, 40), [...STEP_KINDS.keys()].join(", ")];
+    throw new Flaw(`"${typed}" is not a step; use ${known2}`, `没有“${typed}”这种步骤，可用的有 ${known2}`);
+  }
   const { [tool]: head, page, ...given } = entry;
   if (head !== "") {
-    if (!kind.head) throw new Error(`${tool} takes no value`);
-    if (kind.head in given) throw new Error(`${kind.head} is given twice`);
+    if (!kind.head) throw new Flaw(`${tool} takes no value`, `${tool} 后面不能带值`);
+    if (kind.head in given) throw new Flaw(`${kind.head} is given twice`, `${kind.head} 写了两次`);
     given[kind.head] = head;
   }
   const fields = fieldsOf(kind);
   const withinKeys = Object.entries(WITHIN_KEYS).flatMap(([key, within2]) => key in given ? [within2] : []);
-  const unknown2 = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key));
-  if (unknown2 !== void 0) throw new Error(`${tool} takes no "${unknown2.slice(0, 40)}"`);
+  const unknown2 = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key))?.slice(0, 40);
+  if (unknown2 !== void 0) throw new Flaw(`${tool} takes no "${unknown2}"`, `${tool} 没有“${unknown2}”这一项`);
   const missing = kind.needs?.find((key) => !(key in given));
-  if (missing) throw new Error(`${tool} needs its ${missing}`);
+  if (missing) throw new Flaw(`${tool} needs its ${missing}`, `${tool} 缺少 ${missing}`);
   const step = { tool, args: {} };
   for (const [key, value] of Object.entries(given)) {
     if (key === "target" || key === "to") step[key] = readLocator(value, given[WITHIN_KEYS[key]]);
@@ -9940,7 +9989,7 @@ return api})()).${moment}()`;
   return [result.value, ...inner].filter(Array.isArray).flat();
 }
 async function noticesOf(driver, moment) {
-  if (!driver || driver.tab.dialog) return [];
+  if (driver.tab.dialog) return [];
   const read = driver.top().then((top) => noticesIn(top, moment));
   return await orGiveUp(read, READ_MS).catch(ignoreGone) ?? [];
 }
@@ -9950,8 +9999,12 @@ var FAILURE = /\b(errors?|fail(s|ed|ure)?|unsuccessful|invalid|incorrect|require
 var SUCCESS = /\b(success(ful(ly)?)?|saved|created|updated|submitted|sent|added|deleted)\b|成功|已(保存|提交|发送|创建|添加|删除)/i;
 var PLAIN_FAILURE = /\b(fail(s|ed|ure)?|unable|not|cannot)\b|n['’]t\b|失[败敗]|[无無]法|不能|[未不]成功/i;
 var NONE_FAILED = /\b(0|no|without) (errors?|fail\w+)|\b(errors?|fail\w+):? 0\b|(失败|错误)[:：]? ?0(?![\d.])|\b0 ?[条个项]失败/gi;
+function without(text3, value) {
+  const isInWord = (at) => /^[a-z]{2}$/i.test(text3.slice(Math.max(at - 1, 0), at + 1));
+  return text3.replaceAll(value, (_, at) => isInWord(at) || isInWord(at + value.length) ? value : " ");
+}
 function toneOf({ text: text3, mark }, values) {
-  const own = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, " "), text3);
+  const own = values.filter((value) => value.length > 1).reduce(without, text3);
   const words = own.replace(NONE_FAILED, " ");
   const succeeds = mark === "success" || SUCCESS.test(words);
   if (FAILURE.test(words) && (!succeeds || PLAIN_FAILURE.test(words))) return "error";
@@ -9984,40 +10037,51 @@ function objectionsIn({ before, after, submits, failedWrites, values }) {
 // src/host/skills/refusal/writes.ts
 var ANSWER_MS7 = 3e4;
 var WRITE = /^(?:POST|PUT|PATCH|DELETE) (\S+)/;
-async function ownWrites(lines, pageUrl) {
-  const writes = lines.filter((line) => WRITE.test(line));
-  if (writes.length === 0) return [];
-  const { getDomain, getHostname } = await import("tldts");
-  const siteOf2 = (url2 = "") => getDomain(url2, { allowPrivateDomains: true }) ?? getHostname(url2);
-  return writes.filter((line) => siteOf2(WRITE.exec(line)?.[1]) === siteOf2(pageUrl));
-}
-async function awaitLateAnswers({ log, tab }, since, signal) {
-  const open4 = log.openSince(since);
-  const labels = await ownWrites(
-    open4.map(({ label }) => label),
-    tab.url
-  );
-  if (labels.length === 0) return false;
-  const answers2 = Promise.all(open4.filter(({ label }) => labels.includes(label)).map(({ done }) => done));
-  if (!await unlessAborted(orGiveUp(answers2, ANSWER_MS7), signal)) {
+var Writes = class {
+  #driver;
+  #since;
+  /** Open before the press. A page that listens for news asks again as soon as the press has made some. */
+  #listening;
+  constructor(driver) {
+    this.#driver = driver;
+    this.#since = driver.log.latest;
+    this.#listening = new Set(driver.log.openSince(0).map(({ label }) => patternOf(label)));
+  }
+  /** A step gives up on a slow server after a few seconds, and the next row would leave the page. True if it waited. */
+  async awaitLateAnswers(signal) {
+    const open4 = this.#driver.log.openSince(this.#since).filter(({ label }) => !this.#listening.has(patternOf(label)));
+    const late = await this.#own(open4, ({ label }) => label);
+    if (late.length === 0) return false;
+    if (await unlessAborted(orGiveUp(Promise.all(late.map(({ done }) => done)), ANSWER_MS7), signal)) return true;
     const seen = `the site did not answer within ${ANSWER_MS7 / 1e3} s`;
     throw new BrowserError("page-unresponsive", seen, "It may have received the request: check before repeating it.");
   }
-  return true;
-}
-async function writesSince({ log, tab }, since) {
-  const [answered2, problems] = await Promise.all([
-    ownWrites(log.writesSince(since), tab.url),
-    ownWrites(log.problemsSince(since), tab.url)
-  ]);
-  const wasRepeated = (line) => answered2.some((other) => other.startsWith(`${WRITE.exec(line)?.[0]} `));
-  const failed = problems.filter((line) => !wasRepeated(line) && !line.endsWith("BLOCKED_BY_CLIENT"));
-  return { sent: answered2.length + problems.length > 0, failed };
-}
+  async outcome() {
+    const writes = await this.#own(this.#driver.log.requestsSince(this.#since), ({ text: text3 }) => text3);
+    const wasRepeated = (line, index) => writes.slice(index + 1).some(({ text: text3, problem }) => !problem && WRITE.exec(text3)?.[0] === WRITE.exec(line)?.[0]);
+    const failed = writes.filter(
+      ({ text: text3, problem }, index) => problem && !wasRepeated(text3, index) && !text3.endsWith("BLOCKED_BY_CLIENT")
+    );
+    return { sent: writes.length > 0, failed: failed.map(({ text: text3 }) => text3) };
+  }
+  /** Statistics go to other sites, and their fate says nothing about the task. */
+  async #own(requests, lineOf) {
+    const writes = requests.filter((request) => WRITE.test(lineOf(request)));
+    if (writes.length === 0) return [];
+    const { getDomain, getHostname } = await import("tldts");
+    const siteOf2 = (url2 = "") => getDomain(url2, { allowPrivateDomains: true }) ?? getHostname(url2);
+    return writes.filter((write2) => siteOf2(WRITE.exec(lineOf(write2))?.[1]) === siteOf2(this.#driver.tab.url));
+  }
+};
 
 // src/host/skills/refusal/check.ts
 var MOST_QUOTED = 5;
 var EXPECTED_TEXT_MS = 2e3;
+var behindDialog = /* @__PURE__ */ new WeakMap();
+async function baselineOf(driver) {
+  const notices = await noticesOf(driver, "before");
+  return { driver, notices, writes: new Writes(driver), commits: driver.navigation.commits };
+}
 function fills({ tool, args }) {
   return tool === "type" && !args.submit;
 }
@@ -10041,23 +10105,28 @@ async function showsExpectedText(caller, next) {
   return text3 !== void 0 && await wait2(caller, { text: text3, ms: EXPECTED_TEXT_MS }).catch(ignoreGone) !== void 0;
 }
 async function accepted(caller, { steps: steps2, index, tab }, perform) {
-  if (!tab || !needsCheck(steps2, index)) return perform();
   const { workspace } = caller;
+  const carried = behindDialog.get(steps2);
+  behindDialog.delete(steps2);
+  const opensDialog = steps2[index + 1]?.tool === "dialog";
+  const isChecked = needsCheck(steps2, index);
+  if (!tab || !(isChecked || opensDialog)) return perform();
   const typed = steps2.slice(0, index + 1).filter(({ tool }) => tool === "type");
   const values = typed.map(({ args }) => String(args.text));
-  if (tab.dialog?.type === "alert" && soundsLikeRefusal(tab.dialog.message, values))
+  if (isChecked && tab.dialog?.type === "alert" && soundsLikeRefusal(tab.dialog.message, values))
     throw dialogPending(workspace, tab, tab.dialog);
   const driver = workspace.part(Drivers).attachedTo(tab);
-  const before = await noticesOf(driver, "before");
-  const [since, commits] = [driver?.log.latest ?? 0, driver?.navigation.commits];
+  if (!driver) return perform();
+  const before = carried?.driver === driver ? carried : await baselineOf(driver);
   const result = await perform();
-  if (!driver || tab.closed || tab.dialog) return result;
-  if (await awaitLateAnswers(driver, since, caller.signal)) await wait2(caller, {});
-  const [after, writes] = await Promise.all([noticesOf(driver, "after"), writesSince(driver, since)]);
+  if (tab.dialog) behindDialog.set(steps2, before);
+  if (!isChecked || tab.closed || tab.dialog) return result;
+  if (await before.writes.awaitLateAnswers(caller.signal)) await wait2(caller, {});
+  const [after, writes] = await Promise.all([noticesOf(driver, "after"), before.writes.outcome()]);
   const onThisPage = steps2.slice(steps2.slice(0, index).findLastIndex(opensPage) + 1, index + 1);
-  const isFilledIn = driver.navigation.commits === commits && onThisPage.some((step) => typed.includes(step));
+  const isFilledIn = driver.navigation.commits === before.commits && onThisPage.some((step) => typed.includes(step));
   const objections = objectionsIn({
-    before,
+    before: before.notices,
     after,
     submits: writes.sent || isFilledIn,
     failedWrites: writes.failed.map((line) => workspace.part(Secrets).maskLog(line)),
@@ -10117,8 +10186,7 @@ var EN2 = {
   openSecretAddress: "Open the address for this step. It holds a secret, so it was not saved.",
   chooseFiles: "Choose the files to upload.",
   toModel: "Sent to the model.",
-  finished: (name3) => `"${name3}" finished.`,
-  failed: (name3, step, reason) => `"${name3}" stopped at step ${step}: ${reason}`
+  finished: (name3) => `"${name3}" finished.`
 };
 var ZH2 = {
   verbs: {
@@ -10164,8 +10232,7 @@ var ZH2 = {
   openSecretAddress: "请打开这一步的网址。它含有保密内容，所以没有保存。",
   chooseFiles: "请选择要上传的文件。",
   toModel: "已交给模型。",
-  finished: (name3) => `“${name3}”已完成。`,
-  failed: (name3, step, reason) => `“${name3}”停在第 ${step} 步：${reason}`
+  finished: (name3) => `“${name3}”已完成。`
 };
 function wordsOf3(workspace) {
   return workspace.host.language() === "zh" ? ZH2 : EN2;
@@ -10417,10 +10484,13 @@ function checkRow({ params, steps: steps2 }, given) {
   const names = params.map((param) => param.name);
   const list2 = (some) => some.map((name3) => JSON.stringify(name3.slice(0, 60))).join(", ");
   const takes = `Nothing was run. The skill takes ${list2(names) || "no parameters"}.`;
-  const unknown2 = Object.keys(given).filter((name3) => !names.includes(name3));
-  if (unknown2.length > 0) refuse(`there is no parameter ${list2(unknown2.slice(0, 10))}`, takes);
+  const takesInChinese = names.length > 0 ? `这个技能的参数是 ${list2(names)}。` : "这个技能不带参数。";
+  const unknown2 = Object.keys(given).filter((name3) => !names.includes(name3)).slice(0, 10);
+  if (unknown2.length > 0)
+    refuse(`there is no parameter ${list2(unknown2)}`, takes, `没有参数 ${list2(unknown2)}。${takesInChinese}`);
   const missing = names.filter((name3) => !Object.hasOwn(given, name3));
-  if (missing.length > 0) refuse(`no value was given for ${list2(missing)}`, takes);
+  if (missing.length > 0)
+    refuse(`no value was given for ${list2(missing)}`, takes, `缺少 ${list2(missing)} 的值，请按“参数=值”补上。`);
   const values = readValues(given);
   const choosers = steps2.flatMap(locatorsOf).flatMap(({ name: name3, within: within2 = [] }) => [name3, ...within2].flatMap(paramsIn));
   const blank = choosers.find((name3) => values[name3]?.trim() === "");
@@ -10435,18 +10505,26 @@ function checkRow({ params, steps: steps2 }, given) {
 }
 function checkRows(skill, rows) {
   if (skill.steps.length === 0) {
-    throw new BrowserError("skill-invalid", "this skill has no recorded steps", "Only a model can follow its prose.");
+    throw new BrowserError("skill-invalid", "this skill has no recorded steps", "Only a model can follow its prose.", {
+      chinese: "这个技能只有文字说明，请用 @ 选中它，交给模型执行。"
+    });
   }
   if (rows.length === 0) refuse("rows is empty", "Give at least one row.");
   if (rows.length > MAX_ROWS) {
-    throw new BrowserError("too-large", `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`);
+    throw new BrowserError("too-large", `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`, {
+      chinese: `一次最多运行 ${MAX_ROWS} 行，现在有 ${rows.length} 行。`
+    });
   }
   return rows.map((row, index) => {
     try {
       return checkRow(skill, row);
     } catch (error) {
       if (rows.length === 1 || !(error instanceof BrowserError)) throw error;
-      return refuse(`in row ${index + 1}, ${error.seen}`, error.next);
+      return refuse(
+        `in row ${index + 1}, ${error.seen}`,
+        error.next,
+        error.chinese && `第 ${index + 1} 行：${error.chinese}`
+      );
     }
   });
 }
@@ -10635,7 +10713,9 @@ function readYaml(yaml, text3, firstLine, kindOf) {
   const document = yaml.parseDocument(source, { schema: "failsafe", prettyErrors: false });
   const [error] = document.errors;
   if (error)
-    throw new Error(`line ${firstLine + source.slice(0, error.pos[0]).split("\n").length - 1}: ${error.message}`);
+    throw new Flaw(error.message, `YAML 写法有误（${error.message}）`).atLine(
+      firstLine + source.slice(0, error.pos[0]).split("\n").length - 1
+    );
   return document.toJS();
 }
 function writeYaml(yaml, value) {
@@ -10660,7 +10740,12 @@ function hasReplayBlock(prose) {
   return prose.split(/\r\n?|\n/).some((line) => REPLAY_OPENING.test(line));
 }
 function decode(bytes) {
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("the file is not UTF-8; save it again with that encoding");
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new Flaw(
+      "the file is not UTF-8; save it again with that encoding",
+      "文件不是 UTF-8 编码，请用“另存为”改成 UTF-8"
+    );
+  }
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 function headerKind(key) {
@@ -10668,27 +10753,30 @@ function headerKind(key) {
   return key === "params" || key === "confirmBefore" ? "texts" : "text";
 }
 function refuseCode() {
-  throw new Error("it must be YAML");
+  throw new Flaw("it must be YAML", "只能用 YAML");
 }
 async function splitHeader(yaml, text3) {
   const { default: matter } = await import("gray-matter");
   const content = text3.trimStart().replace(/^---[ \t]+\n/, "---\n");
   const firstLine = text3.slice(0, text3.search(/\S/)).split("\n").length;
   try {
-    if (/^---(?!-)/.test(content) && !content.includes("\n---")) throw new Error("it has no closing ---");
+    if (/^---(?!-)/.test(content) && !content.includes("\n---"))
+      throw new Flaw("it has no closing ---", "缺少结尾的 ---");
     const parse2 = (source) => readYaml(yaml, source, firstLine, headerKind) ?? {};
     const { data, content: body } = matter({ content }, { engines: { yaml: parse2, javascript: refuseCode } });
-    if (typeof data !== "object" || Array.isArray(data)) throw new Error("it must be lines of key: value");
+    if (typeof data !== "object" || Array.isArray(data))
+      throw new Flaw("it must be lines of key: value", "每行应写成“键: 值”");
     return { header: data, body };
   } catch (error) {
-    throw new Error(`front matter: ${messageOf(error)}`);
+    throw Flaw.of(error).at("front matter", "文件头");
   }
 }
 function checkVersion(format = FORMAT_VERSION) {
   if (Number(format) === FORMAT_VERSION) return;
-  throw new Error(
-    Number(format) > FORMAT_VERSION ? `format ${Number(format)} needs a newer version of the plugin` : `format must be ${FORMAT_VERSION}`
-  );
+  throw Number(format) > FORMAT_VERSION ? new Flaw(
+    `format ${Number(format)} needs a newer version of the plugin`,
+    `format ${Number(format)} 需要更新版本的插件`
+  ) : new Flaw(`format must be ${FORMAT_VERSION}`, `format 应为 ${FORMAT_VERSION}`);
 }
 function wordsOf4(value) {
   const words = [value ?? []].flat().flatMap((item) => String(item).split(/[,，、;；]/));
@@ -10704,19 +10792,25 @@ function readDeclared(value) {
   const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
   const entries = isMapping ? Object.entries(value) : wordsOf4(value).map((name3) => [name3, ""]);
   for (const [name3, example] of entries) {
-    if (!isParamName(name3) || typeof example !== "string") throw new Error("params must be lines of name: example");
+    if (!isParamName(name3) || typeof example !== "string")
+      throw new Flaw("params must be lines of name: example", "params 下每行应写成“参数名: 示例值”");
   }
   return new Map(entries.map(([name3, example]) => [name3, example || void 0]));
 }
 function readSteps(yaml, source, firstLine) {
   const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => LIST_KEYS.has(key) ? "texts" : "text");
-  if (!Array.isArray(items)) throw new Error('the replay block must be a list of steps, each starting with "- "');
-  if (items.length > MAX_STEPS2) throw new Error(`the replay block has more than ${MAX_STEPS2} steps`);
+  if (!Array.isArray(items))
+    throw new Flaw(
+      'the replay block must be a list of steps, each starting with "- "',
+      "replay 块里的每一步都要以“- ”开头"
+    );
+  if (items.length > MAX_STEPS2)
+    throw new Flaw(`the replay block has more than ${MAX_STEPS2} steps`, `replay 块超过了 ${MAX_STEPS2} 步`);
   return items.map((item, index) => {
     try {
       return readStep(item);
     } catch (error) {
-      throw new Error(`step ${index + 1}: ${messageOf(error)}`);
+      throw Flaw.of(error).at(`step ${index + 1}`, `第 ${index + 1} 步`);
     }
   });
 }
@@ -10726,15 +10820,16 @@ function splitBody(yaml, body, firstLine) {
   if (start2 < 0) return { prose: body.trim(), steps: [] };
   const [, indent = "", fence = ""] = REPLAY_OPENING.exec(lines[start2]) ?? [];
   const end = lines.findIndex((line, index) => index > start2 && line.trimEnd() === indent + fence);
-  if (end < 0) throw new Error(`line ${firstLine + start2}: the replay block has no closing ${fence}`);
+  if (end < 0)
+    throw new Flaw(`the replay block has no closing ${fence}`, `replay 块缺少结尾的 ${fence}`).atLine(firstLine + start2);
   const prose = lines.toSpliced(start2, end - start2 + 1).join("\n");
-  if (hasReplayBlock(prose)) throw new Error("there is more than one replay block");
+  if (hasReplayBlock(prose)) throw new Flaw("there is more than one replay block", "replay 块只能有一个");
   return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start2 + 1, end).join("\n"), firstLine + start2 + 1) };
 }
 function paramsOf(declared, prose, steps2) {
   const used = steps2.length > 0 ? paramsOfSteps(steps2) : [...declared.keys(), ...paramsIn(prose)];
   const unused = [...declared.keys()].find((name3) => !used.includes(name3));
-  if (unused) throw new Error(`no replay step uses the parameter "${unused}"`);
+  if (unused) throw new Flaw(`no replay step uses the parameter "${unused}"`, `没有哪一步用到参数“${unused}”`);
   return [.../* @__PURE__ */ new Set([...declared.keys(), ...used])].map((name3) => {
     const example = declared.get(name3);
     return example === void 0 ? { name: name3 } : { name: name3, example };
@@ -10746,7 +10841,7 @@ async function parseSkill(name3, bytes) {
   const { header, body } = await splitHeader(yaml, text3);
   checkVersion(header.format);
   const { prose, steps: steps2 } = splitBody(yaml, body, text3.split("\n").length - body.split("\n").length + 1);
-  if (prose === "" && steps2.length === 0) throw new Error("the file has no steps");
+  if (prose === "" && steps2.length === 0) throw new Flaw("the file has no steps", "文件里没有步骤");
   return {
     name: name3,
     description: typeof header.description === "string" ? header.description.trim() : "",
@@ -10784,16 +10879,22 @@ function fileError(seen, cause) {
   const reason = cause.code ?? messageOf(cause);
   return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
 }
+function unreadable2(name3, { message: message3, chinese }) {
+  return new BrowserError("skill-invalid", `${name3}.md cannot be read: ${message3}`, "Correct the file.", {
+    chinese: `无法读取 ${name3}.md：${chinese}`
+  });
+}
 async function load(name3, path, stats) {
   let version = "";
   try {
-    if (!stats.isFile()) throw new Error("it is a link or a folder, not a file");
-    if (stats.size > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`);
+    if (!stats.isFile()) throw new Flaw("it is a link or a folder, not a file", "这是链接或文件夹，不是文件");
+    if (stats.size > MAX_FILE_BYTES)
+      throw new Flaw(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`, `文件超过了 ${MAX_FILE_BYTES / 1024} KB`);
     const bytes = await readFile8(path);
     version = createHash2("sha256").update(bytes).digest("hex");
     return { name: name3, path, version, skill: await parseSkill(name3, bytes) };
   } catch (error) {
-    return { name: name3, path, version, problem: messageOf(error) };
+    return { name: name3, path, version, problem: Flaw.of(error) };
   }
 }
 var SkillStore = class {
@@ -10835,13 +10936,16 @@ var SkillStore = class {
     throw new BrowserError(
       "skill-not-found",
       `this workspace has no skill ${JSON.stringify(name3.slice(0, 100))}`,
-      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet."
+      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet.",
+      {
+        chinese: `这个工作区没有技能“${name3.slice(0, 100)}”。${names.length > 0 ? `现有 ${names.length} 个：${shown}${more && "…"}` : ""}`
+      }
     );
   }
   async requireUsable(name3) {
     const file = await this.require(name3);
     if (file.skill) return file;
-    throw new BrowserError("skill-invalid", `${file.name}.md cannot be read: ${file.problem}`, "Correct the file.");
+    throw unreadable2(file.name, file.problem);
   }
   /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
   async prepare(skill) {
@@ -10850,7 +10954,9 @@ var SkillStore = class {
       throw new BrowserError("too-large", `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, "Split the task.");
     }
     await parseSkill(skill.name, bytes).catch((error) => {
-      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.");
+      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.", {
+        chinese: `没有保存：${Flaw.of(error).chinese}`
+      });
     });
     return bytes;
   }
@@ -11015,6 +11121,43 @@ var Runs = class {
   }
 };
 
+// src/protocol/failures.ts
+var FAILURES_IN_CHINESE = {
+  "failure.cancelled": "已停止",
+  "failure.denied": "你没有同意",
+  "failure.target-not-found": "页面上找不到这个控件或选项",
+  "failure.target-ambiguous": "有不止一个控件符合，所以没有操作",
+  "failure.target-covered": "控件被挡住了",
+  "failure.target-disabled": "控件不可用",
+  "failure.page-changed": "当前页面不是这一步需要的页面",
+  "failure.site-refused": "网站报错：{said}",
+  "failure.wait-timeout": "等的内容没有出现",
+  "failure.user-in-control": "浏览器正由你接管，请先交还",
+  "failure.navigation-failed": "网页没有打开，或要求先登录",
+  "failure.page-unresponsive": "网页没有响应",
+  "failure.page-crashed": "标签页崩溃了",
+  "failure.tab-not-found": "标签页已经关闭",
+  "failure.browser-not-running": "浏览器已经关闭",
+  "failure.dialog-pending": "网页弹出了对话框",
+  "failure.value-mismatch": "输入框没有接受这个值",
+  "failure.target-unsuitable": "这个控件不能这样操作",
+  "failure.url-blocked": "网址规则不允许打开这个网页"
+};
+
+// src/host/command/failure.ts
+var MEANINGS = FAILURES_IN_CHINESE;
+function inChinese({ code, seen, chinese }, saidBySite2 = "") {
+  const meaning = MEANINGS[`failure.${code}`];
+  if (saidBySite2 && meaning) return meaning.replace("{said}", () => saidBySite2);
+  return chinese ?? (meaning ? `${meaning}（${seen}）` : seen);
+}
+function failingInPersonsLanguage(handler) {
+  return (input2, invocation) => handler(input2, invocation).catch((error) => {
+    if (!(error instanceof BrowserError) || invocation.caller.workspace.host.language() !== "zh") throw error;
+    throw new Error(`${error.code}: ${inChinese(error)}`, { cause: error });
+  });
+}
+
 // src/host/command/line.ts
 var NEW_FLAG = /^(?:--|[—–]{1,2}|－－)new(?=\s|$)\s*/i;
 var SCHEME = /^(?:[a-z][a-z\d+.-]*:\/\/|(?:about|javascript|data|view-source):\S)/i;
@@ -11065,24 +11208,25 @@ var WORDS2 = {
     running: "The browser is running.",
     headless: "The browser is running without a window. Use the panel.",
     opened: (id2) => `Opened in tab ${id2}.`,
-    reused: (id2) => `Already open in tab ${id2}.`,
-    takenOver: ["you have taken over the browser", "Press Hand back first."],
-    noAddress: ["--new needs an address", "Write /browser --new https://example.com"]
+    reused: (id2) => `Already open in tab ${id2}.`
   },
   zh: {
     running: "浏览器已启动。",
     headless: "浏览器已启动（没有窗口），请在面板里操作。",
     opened: (id2) => `已在标签页 ${id2} 打开。`,
-    reused: (id2) => `标签页 ${id2} 已经打开了这个网址。`,
-    takenOver: ["浏览器正由你接管", "请先点“交还”。"],
-    noAddress: ["--new 后面需要网址", "例如：/browser --new https://example.com"]
+    reused: (id2) => `标签页 ${id2} 已经打开了这个网址。`
   }
 };
-async function runBrowserCommand(line, { caller, say }) {
+var runBrowserCommand = failingInPersonsLanguage(openBrowser);
+async function openBrowser(line, { caller, say }) {
   const { workspace, sessionId, signal } = caller;
   const words = WORDS2[workspace.host.language()];
   const { url: typed, newTab, prompt } = await parseCommandLine(line);
-  if (newTab && !typed) throw new BrowserError("bad-arguments", words.noAddress[0], words.noAddress[1]);
+  if (newTab && !typed) {
+    throw new BrowserError("bad-arguments", "--new needs an address", "Write /browser --new https://example.com", {
+      chinese: "--new 后面需要网址，例如 /browser --new https://example.com"
+    });
+  }
   const url2 = typed && checkUrl(workspace, typed);
   const chrome = await unlessAborted(workspace.browser.start("person"), signal);
   workspace.part(Viewers).openPanel(sessionId);
@@ -11092,8 +11236,11 @@ async function runBrowserCommand(line, { caller, say }) {
     return chrome.headless ? words.headless : words.running;
   }
   workspace.part(Runs).assertIdle(sessionId);
-  if (workspace.part(Control).takeoverOf(sessionId))
-    throw new BrowserError("user-in-control", words.takenOver[0], words.takenOver[1]);
+  if (workspace.part(Control).takeoverOf(sessionId)) {
+    throw new BrowserError("user-in-control", "you have taken over the browser", "Press Hand back first.", {
+      chinese: "浏览器正由你接管，请先点“交还”。"
+    });
+  }
   const open4 = newTab ? void 0 : tabShowing(url2, chrome, caller);
   const step = open4 ? { tool: "select_tab", args: { tab: open4.id } } : { tool: "open_tab", args: { url: url2 } };
   try {
@@ -13759,7 +13906,8 @@ var Viewer = class {
     const live = this.#watch?.live;
     if (live?.tab.id !== tab) return;
     if (this.#modelHas(live.tab)) throw modelIsWorking();
-    this.workspace.part(Secrets).remember(password);
+    for (const secret of [password, Buffer.from(`${username}:${password}`).toString("base64")])
+      this.workspace.part(Secrets).remember(secret);
     await live.signIn.answer(origin, { username, password });
   }
   #input(input2) {
@@ -13880,7 +14028,7 @@ async function expandSkill(name3, workspace) {
   if (!file) return void 0;
   const intro = `The person picked the browser skill ${JSON.stringify(file.name)} (${shownPath(workspace, file.path)}).`;
   const { skill } = file;
-  if (!skill) return `${intro} It cannot be read: ${file.problem}. Tell them so.`;
+  if (!skill) return `${intro} It cannot be read: ${file.problem.message}. Tell them so.`;
   const params = skill.params.map((param) => placeholder(param.name)).join(", ");
   const lines = [
     intro,
@@ -14508,9 +14656,9 @@ var Recordings = class {
     this.#announce(sessionId);
   }
   /** @param without - the numbers of the steps that the person took out. */
-  async save(sessionId, request, without) {
+  async save(sessionId, request, without2) {
     await this.stop(sessionId);
-    const actions = this.#require(sessionId).recorder.actions.filter(({ number: number3 }) => !without.includes(number3));
+    const actions = this.#require(sessionId).recorder.actions.filter(({ number: number3 }) => !without2.includes(number3));
     if (actions.length === 0) throw new BrowserError("bad-arguments", "the recording has no steps", "Record it again.");
     const { skill, bytes } = await draftSkill(this.#workspace, { ...request, actions });
     await this.#workspace.part(SkillStore).write(skill.name, bytes);
@@ -14575,7 +14723,10 @@ function unquote(text3) {
 function readPairs(text3) {
   const pairs = [...text3.matchAll(PAIR)].map(([, key = "", value = ""]) => [unquote(key), unquote(value)]);
   const [twice] = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) !== index) ?? [];
-  if (twice) throw new BrowserError("bad-arguments", `"${twice}" is given twice`, "Nothing was run.");
+  if (twice)
+    throw new BrowserError("bad-arguments", `"${twice}" is given twice`, "Nothing was run.", {
+      chinese: `参数“${twice}”写了两次。`
+    });
   return Object.fromEntries(pairs);
 }
 async function runCommand([, alone, named, pairs = ""], { caller }) {
@@ -14584,19 +14735,23 @@ async function runCommand([, alone, named, pairs = ""], { caller }) {
   const name3 = findMentions(typed)[0]?.name ?? unquote(typed);
   const { ended } = await startForPerson(caller, name3, [readPairs(pairs)]);
   const { rows, skill } = await unlessAborted(ended, signal);
-  const words = wordsOf3(workspace);
   const [row] = rows;
-  if (!row?.error) return words.finished(skill.name);
-  const reason = workspace.part(Secrets).mask([row.error.seen, saidBySite(row.error)].filter(Boolean).join(": "));
-  throw new BrowserError(row.error.code, words.failed(skill.name, row.finished + 1, reason), "");
+  if (!row?.error) return wordsOf3(workspace).finished(skill.name);
+  const { error, finished } = row;
+  const said = saidBySite(error);
+  const secrets = workspace.part(Secrets);
+  const reason = secrets.mask([error.seen, said].filter(Boolean).join(": "));
+  throw new BrowserError(error.code, `"${skill.name}" stopped at step ${finished + 1}: ${reason}`, "", {
+    chinese: `“${skill.name}”停在第 ${finished + 1} 步：${secrets.mask(inChinese(error, said))}`
+  });
 }
 function addSkillCommands(plugin) {
-  plugin.addSubcommand(RUN, runCommand);
+  plugin.addSubcommand(RUN, failingInPersonsLanguage(runCommand));
   for (const { names, pattern: pattern2 } of TASKS) {
-    plugin.addSubcommand(pattern2, async ([, inChinese, hint = ""], { caller: { workspace }, say }) => {
+    plugin.addSubcommand(pattern2, async ([, inChinese2, hint = ""], { caller: { workspace }, say }) => {
       const named = await workspace.part(SkillStore).find(hint);
       const rest = named && names.en === "edit-skill" ? mentionToken("skill", named.name) : hint;
-      say(`${mentionToken("task", inChinese ? names.zh : names.en)} ${rest}`.trim());
+      say(`${mentionToken("task", inChinese2 ? names.zh : names.en)} ${rest}`.trim());
       return wordsOf3(workspace).toModel;
     });
   }
@@ -14635,7 +14790,7 @@ function summaryOf(workspace, file, waived) {
     stepCount: skill?.steps.length ?? 0,
     version,
     waived: waived.get(file.name) === version,
-    problem
+    problem: workspace.host.language() === "zh" ? problem?.chinese : problem?.message
   };
 }
 async function list({ workspace, sessionId }) {
@@ -14658,9 +14813,9 @@ function addSkillRoutes(plugin, router) {
   }
   router.add("GET /skills", list);
   router.add("GET /skills/file", async ({ workspace, query }) => {
-    const { path, version, problem } = await workspace.part(SkillStore).require(query.get("name") ?? "");
-    if (version === "") throw new BrowserError("skill-invalid", `${problem}`, "It cannot be shown.");
-    return { text: await readFile10(path, "utf8") };
+    const file = await workspace.part(SkillStore).require(query.get("name") ?? "");
+    if (file.problem && file.version === "") throw unreadable2(file.name, file.problem);
+    return { text: await readFile10(file.path, "utf8") };
   });
   post("POST /skills/locate", { name }, async (body, { workspace }) => {
     const { path } = await workspace.part(SkillStore).require(body.name);
@@ -14701,7 +14856,7 @@ function addSkillRoutes(plugin, router) {
   post(
     "POST /skills/record/save",
     taught,
-    ({ params, without, ...naming }, { workspace, sessionId }) => workspace.part(Recordings).save(sessionId, { ...naming, values: readValues(params) }, without)
+    ({ params, without: without2, ...naming }, { workspace, sessionId }) => workspace.part(Recordings).save(sessionId, { ...naming, values: readValues(params) }, without2)
   );
 }
 

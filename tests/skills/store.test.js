@@ -52,7 +52,7 @@ describe('the store', () => {
     writeFileSync(outside, 'Private.')
     writeSkill(ws, 'good', 'Fine.')
     symlinkSync(outside, skillPath(ws, 'link'))
-    expect((await ws.store.list()).map((file) => file.problem)).toEqual([
+    expect((await ws.store.list()).map((file) => file.problem?.message)).toEqual([
       undefined,
       'it is a link or a folder, not a file',
     ])

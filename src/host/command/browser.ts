@@ -11,6 +11,7 @@ import { runStep } from '../pipeline/run-step.ts'
 import type { Caller } from '../pipeline/types.ts'
 import type { Invocation } from '../plugin.ts'
 import { Runs } from '../skills/runs.ts'
+import { failingInPersonsLanguage } from './failure.ts'
 import { parseCommandLine } from './line.ts'
 
 const NOT_LOADED = ['navigation-failed', 'page-unresponsive', 'page-crashed']
@@ -21,25 +22,27 @@ const WORDS = {
     headless: 'The browser is running without a window. Use the panel.',
     opened: (id: string) => `Opened in tab ${id}.`,
     reused: (id: string) => `Already open in tab ${id}.`,
-    takenOver: ['you have taken over the browser', 'Press Hand back first.'],
-    noAddress: ['--new needs an address', 'Write /browser --new https://example.com'],
   },
   zh: {
     running: '浏览器已启动。',
     headless: '浏览器已启动（没有窗口），请在面板里操作。',
     opened: (id: string) => `已在标签页 ${id} 打开。`,
     reused: (id: string) => `标签页 ${id} 已经打开了这个网址。`,
-    takenOver: ['浏览器正由你接管', '请先点“交还”。'],
-    noAddress: ['--new 后面需要网址', '例如：/browser --new https://example.com'],
   },
 } as const
 
 /** `/browser [--new] [url] [prompt]`. Resolves with the line that the person sees. */
-export async function runBrowserCommand(line: string, { caller, say }: Invocation): Promise<string> {
+export const runBrowserCommand = failingInPersonsLanguage(openBrowser)
+
+async function openBrowser(line: string, { caller, say }: Invocation): Promise<string> {
   const { workspace, sessionId, signal } = caller
   const words = WORDS[workspace.host.language()]
   const { url: typed, newTab, prompt } = await parseCommandLine(line)
-  if (newTab && !typed) throw new BrowserError('bad-arguments', words.noAddress[0], words.noAddress[1])
+  if (newTab && !typed) {
+    throw new BrowserError('bad-arguments', '--new needs an address', 'Write /browser --new https://example.com', {
+      chinese: '--new 后面需要网址，例如 /browser --new https://example.com',
+    })
+  }
   const url = typed && checkUrl(workspace, typed)
 
   const chrome = await unlessAborted(workspace.browser.start('person'), signal)
@@ -50,8 +53,11 @@ export async function runBrowserCommand(line: string, { caller, say }: Invocatio
     return chrome.headless ? words.headless : words.running
   }
   workspace.part(Runs).assertIdle(sessionId)
-  if (workspace.part(Control).takeoverOf(sessionId))
-    throw new BrowserError('user-in-control', words.takenOver[0], words.takenOver[1])
+  if (workspace.part(Control).takeoverOf(sessionId)) {
+    throw new BrowserError('user-in-control', 'you have taken over the browser', 'Press Hand back first.', {
+      chinese: '浏览器正由你接管，请先点“交还”。',
+    })
+  }
   const open = newTab ? undefined : tabShowing(url, chrome, caller)
   const step = open ? { tool: 'select_tab', args: { tab: open.id } } : { tool: 'open_tab', args: { url } }
   try {

@@ -2,6 +2,7 @@ import { unlessAborted } from '../../cdp/deadline.ts'
 import { BrowserError } from '../../cdp/errors.ts'
 import { findMentions, mentionToken } from '../../protocol/mentions.ts'
 import type { ParamValues } from '../../protocol/skills.ts'
+import { failingInPersonsLanguage, inChinese } from '../command/failure.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Invocation, Plugin } from '../plugin.ts'
 import { TASKS } from './mentions.ts'
@@ -28,7 +29,10 @@ function unquote(text: string): string {
 function readPairs(text: string): ParamValues {
   const pairs = [...text.matchAll(PAIR)].map(([, key = '', value = '']) => [unquote(key), unquote(value)] as const)
   const [twice] = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) !== index) ?? []
-  if (twice) throw new BrowserError('bad-arguments', `"${twice}" is given twice`, 'Nothing was run.')
+  if (twice)
+    throw new BrowserError('bad-arguments', `"${twice}" is given twice`, 'Nothing was run.', {
+      chinese: `参数“${twice}”写了两次。`,
+    })
   return Object.fromEntries(pairs)
 }
 
@@ -38,15 +42,19 @@ async function runCommand([, alone, named, pairs = '']: RegExpExecArray, { calle
   const name = findMentions(typed)[0]?.name ?? unquote(typed)
   const { ended } = await startForPerson(caller, name, [readPairs(pairs)])
   const { rows, skill } = await unlessAborted(ended, signal)
-  const words = wordsOf(workspace)
   const [row] = rows
-  if (!row?.error) return words.finished(skill.name)
-  const reason = workspace.part(Secrets).mask([row.error.seen, saidBySite(row.error)].filter(Boolean).join(': '))
-  throw new BrowserError(row.error.code, words.failed(skill.name, row.finished + 1, reason), '')
+  if (!row?.error) return wordsOf(workspace).finished(skill.name)
+  const { error, finished } = row
+  const said = saidBySite(error)
+  const secrets = workspace.part(Secrets)
+  const reason = secrets.mask([error.seen, said].filter(Boolean).join(': '))
+  throw new BrowserError(error.code, `"${skill.name}" stopped at step ${finished + 1}: ${reason}`, '', {
+    chinese: `“${skill.name}”停在第 ${finished + 1} 步：${secrets.mask(inChinese(error, said))}`,
+  })
 }
 
 export function addSkillCommands(plugin: Plugin): void {
-  plugin.addSubcommand(RUN, runCommand)
+  plugin.addSubcommand(RUN, failingInPersonsLanguage(runCommand))
   for (const { names, pattern } of TASKS) {
     plugin.addSubcommand(pattern, async ([, inChinese, hint = ''], { caller: { workspace }, say }) => {
       const named = await workspace.part(SkillStore).find(hint)

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import { messageOf } from '../../cdp/errors.ts'
 import type { SkillParam } from '../../protocol/skills.ts'
+import { Flaw } from './flaw.ts'
 import { isParamName, paramsIn, withAngleBrackets } from './placeholders.ts'
 import { LIST_KEYS, paramsOfSteps, readStep, type SkillStep, writeStep } from './steps.ts'
 import { readYaml, type ValueKind, writeYaml, type Yaml } from './yaml-text.ts'
@@ -28,7 +28,12 @@ export function hasReplayBlock(prose: string): boolean {
 }
 
 function decode(bytes: Uint8Array): string {
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('the file is not UTF-8; save it again with that encoding')
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new Flaw(
+      'the file is not UTF-8; save it again with that encoding',
+      '文件不是 UTF-8 编码，请用“另存为”改成 UTF-8',
+    )
+  }
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n')
 }
 
@@ -38,7 +43,7 @@ function headerKind(key: string): ValueKind {
 }
 
 function refuseCode(): never {
-  throw new Error('it must be YAML')
+  throw new Flaw('it must be YAML', '只能用 YAML')
 }
 
 async function splitHeader(yaml: Yaml, text: string): Promise<{ header: Record<string, unknown>; body: string }> {
@@ -46,24 +51,27 @@ async function splitHeader(yaml: Yaml, text: string): Promise<{ header: Record<s
   const content = text.trimStart().replace(/^---[ \t]+\n/, '---\n')
   const firstLine = text.slice(0, text.search(/\S/)).split('\n').length
   try {
-    if (/^---(?!-)/.test(content) && !content.includes('\n---')) throw new Error('it has no closing ---')
+    if (/^---(?!-)/.test(content) && !content.includes('\n---'))
+      throw new Flaw('it has no closing ---', '缺少结尾的 ---')
     const parse = (source: string): object => (readYaml(yaml, source, firstLine, headerKind) ?? {}) as object
     // Left to itself, gray-matter runs front matter that starts with `---js`.
     const { data, content: body } = matter({ content }, { engines: { yaml: parse, javascript: refuseCode } })
-    if (typeof data !== 'object' || Array.isArray(data)) throw new Error('it must be lines of key: value')
+    if (typeof data !== 'object' || Array.isArray(data))
+      throw new Flaw('it must be lines of key: value', '每行应写成“键: 值”')
     return { header: data, body }
   } catch (error) {
-    throw new Error(`front matter: ${messageOf(error)}`)
+    throw Flaw.of(error).at('front matter', '文件头')
   }
 }
 
 function checkVersion(format: unknown = FORMAT_VERSION): void {
   if (Number(format) === FORMAT_VERSION) return
-  throw new Error(
-    Number(format) > FORMAT_VERSION
-      ? `format ${Number(format)} needs a newer version of the plugin`
-      : `format must be ${FORMAT_VERSION}`,
-  )
+  throw Number(format) > FORMAT_VERSION
+    ? new Flaw(
+        `format ${Number(format)} needs a newer version of the plugin`,
+        `format ${Number(format)} 需要更新版本的插件`,
+      )
+    : new Flaw(`format must be ${FORMAT_VERSION}`, `format 应为 ${FORMAT_VERSION}`)
 }
 
 function wordsOf(value: unknown): string[] {
@@ -82,20 +90,26 @@ function readDeclared(value: unknown): Map<string, string | undefined> {
   const isMapping = typeof value === 'object' && value !== null && !Array.isArray(value)
   const entries = isMapping ? Object.entries(value) : wordsOf(value).map((name) => [name, ''])
   for (const [name, example] of entries) {
-    if (!isParamName(name) || typeof example !== 'string') throw new Error('params must be lines of name: example')
+    if (!isParamName(name) || typeof example !== 'string')
+      throw new Flaw('params must be lines of name: example', 'params 下每行应写成“参数名: 示例值”')
   }
   return new Map(entries.map(([name, example]) => [name, example || undefined]))
 }
 
 function readSteps(yaml: Yaml, source: string, firstLine: number): SkillStep[] {
   const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => (LIST_KEYS.has(key) ? 'texts' : 'text'))
-  if (!Array.isArray(items)) throw new Error('the replay block must be a list of steps, each starting with "- "')
-  if (items.length > MAX_STEPS) throw new Error(`the replay block has more than ${MAX_STEPS} steps`)
+  if (!Array.isArray(items))
+    throw new Flaw(
+      'the replay block must be a list of steps, each starting with "- "',
+      'replay 块里的每一步都要以“- ”开头',
+    )
+  if (items.length > MAX_STEPS)
+    throw new Flaw(`the replay block has more than ${MAX_STEPS} steps`, `replay 块超过了 ${MAX_STEPS} 步`)
   return items.map((item, index) => {
     try {
       return readStep(item)
     } catch (error) {
-      throw new Error(`step ${index + 1}: ${messageOf(error)}`)
+      throw Flaw.of(error).at(`step ${index + 1}`, `第 ${index + 1} 步`)
     }
   })
 }
@@ -106,9 +120,10 @@ function splitBody(yaml: Yaml, body: string, firstLine: number): Pick<Skill, 'pr
   if (start < 0) return { prose: body.trim(), steps: [] }
   const [, indent = '', fence = ''] = REPLAY_OPENING.exec(lines[start] as string) ?? []
   const end = lines.findIndex((line, index) => index > start && line.trimEnd() === indent + fence)
-  if (end < 0) throw new Error(`line ${firstLine + start}: the replay block has no closing ${fence}`)
+  if (end < 0)
+    throw new Flaw(`the replay block has no closing ${fence}`, `replay 块缺少结尾的 ${fence}`).atLine(firstLine + start)
   const prose = lines.toSpliced(start, end - start + 1).join('\n')
-  if (hasReplayBlock(prose)) throw new Error('there is more than one replay block')
+  if (hasReplayBlock(prose)) throw new Flaw('there is more than one replay block', 'replay 块只能有一个')
   return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start + 1, end).join('\n'), firstLine + start + 1) }
 }
 
@@ -116,21 +131,21 @@ function splitBody(yaml: Yaml, body: string, firstLine: number): Pick<Skill, 'pr
 function paramsOf(declared: Map<string, string | undefined>, prose: string, steps: SkillStep[]): SkillParam[] {
   const used = steps.length > 0 ? paramsOfSteps(steps) : [...declared.keys(), ...paramsIn(prose)]
   const unused = [...declared.keys()].find((name) => !used.includes(name))
-  if (unused) throw new Error(`no replay step uses the parameter "${unused}"`)
+  if (unused) throw new Flaw(`no replay step uses the parameter "${unused}"`, `没有哪一步用到参数“${unused}”`)
   return [...new Set([...declared.keys(), ...used])].map((name) => {
     const example = declared.get(name)
     return example === undefined ? { name } : { name, example }
   })
 }
 
-/** Throws an error whose message names the cause, and the line or step where it can. */
+/** Throws a `Flaw` that names the cause, and the line or step where it can. */
 export async function parseSkill(name: string, bytes: Uint8Array): Promise<Skill> {
   const yaml = await import('yaml')
   const text = decode(bytes)
   const { header, body } = await splitHeader(yaml, text)
   checkVersion(header.format)
   const { prose, steps } = splitBody(yaml, body, text.split('\n').length - body.split('\n').length + 1)
-  if (prose === '' && steps.length === 0) throw new Error('the file has no steps')
+  if (prose === '' && steps.length === 0) throw new Flaw('the file has no steps', '文件里没有步骤')
   return {
     name,
     description: typeof header.description === 'string' ? header.description.trim() : '',

@@ -36,7 +36,7 @@ export async function expandSkill(name: string, workspace: Workspace): Promise<s
   if (!file) return undefined
   const intro = `The person picked the browser skill ${JSON.stringify(file.name)} (${shownPath(workspace, file.path)}).`
   const { skill } = file
-  if (!skill) return `${intro} It cannot be read: ${file.problem}. Tell them so.`
+  if (!skill) return `${intro} It cannot be read: ${file.problem.message}. Tell them so.`
 
   const params = skill.params.map((param) => placeholder(param.name)).join(', ')
   const lines = [

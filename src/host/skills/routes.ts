@@ -11,7 +11,7 @@ import { startForPerson } from './person-run.ts'
 import { Recordings } from './recordings.ts'
 import { reveal } from './reveal.ts'
 import { Runs } from './runs.ts'
-import { type SkillFile, SkillStore } from './store.ts'
+import { type SkillFile, SkillStore, unreadable } from './store.ts'
 import { GivenValues, readValues } from './values.ts'
 import { SkillWatcher } from './watcher.ts'
 
@@ -27,7 +27,7 @@ function summaryOf(workspace: Workspace, file: SkillFile, waived: Map<string, st
     stepCount: skill?.steps.length ?? 0,
     version,
     waived: waived.get(file.name) === version,
-    problem,
+    problem: workspace.host.language() === 'zh' ? problem?.chinese : problem?.message,
   }
 }
 
@@ -58,9 +58,9 @@ export function addSkillRoutes(plugin: Plugin, router: Router): void {
   router.add('GET /skills', list)
 
   router.add('GET /skills/file', async ({ workspace, query }) => {
-    const { path, version, problem } = await workspace.part(SkillStore).require(query.get('name') ?? '')
-    if (version === '') throw new BrowserError('skill-invalid', `${problem}`, 'It cannot be shown.')
-    return { text: await readFile(path, 'utf8') }
+    const file = await workspace.part(SkillStore).require(query.get('name') ?? '')
+    if (file.problem && file.version === '') throw unreadable(file.name, file.problem)
+    return { text: await readFile(file.path, 'utf8') }
   })
 
   post('POST /skills/locate', { name }, async (body, { workspace }) => {

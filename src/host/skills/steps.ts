@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import type { Locator } from '../../page-driver/types.ts'
 import type { Step } from '../pipeline/types.ts'
+import { Flaw } from './flaw.ts'
 import { paramsIn } from './placeholders.ts'
 
 /** One replayable step. Every string in it is a template. */
@@ -9,7 +10,18 @@ export interface SkillStep extends Step {
   page?: string
 }
 
-const text = v.string('must be text')
+/** What a value must be, in English and in Chinese. A schema's message is the name of its rule. */
+const RULES = {
+  text: ['text', '文字'],
+  texts: ['text or a list of texts', '文字或文字列表'],
+  number: ['a number', '数字'],
+  yesOrNo: ['true or false', 'true 或 false'],
+  direction: ['up, down, left, right, top or bottom', 'up、down、left、right、top 或 bottom'],
+  button: ['left, right or middle', 'left、right 或 middle'],
+  save: ['true, false or a file name', 'true、false 或文件名'],
+}
+
+const text = v.string('text')
 const texts = v.union(
   [
     v.array(text),
@@ -18,12 +30,12 @@ const texts = v.union(
       v.transform((one) => [one]),
     ),
   ],
-  'must be text or a list of texts',
+  'texts',
 )
-const number = v.pipe(text, v.regex(/^\d{1,9}(\.\d+)?$/, 'must be a number'), v.transform(Number))
+const number = v.pipe(text, v.regex(/^\d{1,9}(\.\d+)?$/, 'number'), v.transform(Number))
 const yesOrNo = v.pipe(
   text,
-  v.regex(/^(true|yes|false|no)$/i, 'must be true or false'),
+  v.regex(/^(true|yes|false|no)$/i, 'yesOrNo'),
   v.transform((word) => /^[ty]/i.test(word)),
 )
 
@@ -33,11 +45,8 @@ const ARGUMENTS = {
   key: text,
   reason: text,
   gone: text,
-  direction: v.picklist(
-    ['up', 'down', 'left', 'right', 'top', 'bottom'],
-    'must be up, down, left, right, top or bottom',
-  ),
-  button: v.picklist(['left', 'right', 'middle'], 'must be left, right or middle'),
+  direction: v.picklist(['up', 'down', 'left', 'right', 'top', 'bottom'], 'direction'),
+  button: v.picklist(['left', 'right', 'middle'], 'button'),
   modifiers: texts,
   paths: texts,
   count: number,
@@ -46,7 +55,7 @@ const ARGUMENTS = {
   accept: yesOrNo,
   submit: yesOrNo,
   cursor: text,
-  save: v.union([yesOrNo, text], 'must be true, false or a file name'),
+  save: v.union([yesOrNo, text], 'save'),
   fullPage: yesOrNo,
 }
 type Argument = keyof typeof ARGUMENTS
@@ -104,13 +113,18 @@ export function keptArguments({ tool, args }: Step): Step['args'] {
 
 function checked<T>(schema: v.GenericSchema<unknown, T>, key: string, value: unknown): T {
   const result = v.safeParse(schema, value)
-  if (!result.success) throw new Error(`${key} ${result.issues[0].message}`)
-  return result.output
+  if (result.success) return result.output
+  const [rule, inChinese] = RULES[result.issues[0].message as keyof typeof RULES]
+  throw new Flaw(`${key} must be ${rule}`, `${key} 应为：${inChinese}`)
 }
 
 function readLocator(control: unknown, within: unknown): Locator {
-  const [, role, name = ''] = CONTROL.exec(checked(text, 'a control', control)) ?? []
-  if (!role) throw new Error('a control is written as a role and a quoted name, such as button "Save"')
+  const [, role, name = ''] = (typeof control === 'string' && CONTROL.exec(control)) || []
+  if (!role)
+    throw new Flaw(
+      'a control is written as a role and a quoted name, such as button "Save"',
+      '控件要写成角色加带引号的名称，例如 button "保存"',
+    )
   return { role: role.toLowerCase(), name, ...(within !== undefined && { within: checked(texts, 'within', within) }) }
 }
 
@@ -119,20 +133,25 @@ export function readStep(item: unknown): SkillStep {
   const entry = (typeof item === 'string' ? { [item]: '' } : (item ?? {})) as Record<string, unknown>
   const [tool = ''] = Object.keys(entry)
   const kind = STEP_KINDS.get(tool)
-  if (!kind) throw new Error(`"${tool.slice(0, 40)}" is not a step; use ${[...STEP_KINDS.keys()].join(', ')}`)
+  if (!kind) {
+    const [typed, known] = [tool.slice(0, 40), [...STEP_KINDS.keys()].join(', ')]
+    throw new Flaw(`"${typed}" is not a step; use ${known}`, `没有“${typed}”这种步骤，可用的有 ${known}`)
+  }
 
   const { [tool]: head, page, ...given } = entry
   if (head !== '') {
-    if (!kind.head) throw new Error(`${tool} takes no value`)
-    if (kind.head in given) throw new Error(`${kind.head} is given twice`)
+    if (!kind.head) throw new Flaw(`${tool} takes no value`, `${tool} 后面不能带值`)
+    if (kind.head in given) throw new Flaw(`${kind.head} is given twice`, `${kind.head} 写了两次`)
     given[kind.head] = head
   }
   const fields = fieldsOf(kind)
   const withinKeys = Object.entries(WITHIN_KEYS).flatMap(([key, within]) => (key in given ? [within] : []))
-  const unknown = Object.keys(given).find((key) => ![...fields, ...withinKeys].includes(key))
-  if (unknown !== undefined) throw new Error(`${tool} takes no "${unknown.slice(0, 40)}"`)
+  const unknown = Object.keys(given)
+    .find((key) => ![...fields, ...withinKeys].includes(key))
+    ?.slice(0, 40)
+  if (unknown !== undefined) throw new Flaw(`${tool} takes no "${unknown}"`, `${tool} 没有“${unknown}”这一项`)
   const missing = kind.needs?.find((key) => !(key in given))
-  if (missing) throw new Error(`${tool} needs its ${missing}`)
+  if (missing) throw new Flaw(`${tool} needs its ${missing}`, `${tool} 缺少 ${missing}`)
 
   const step: SkillStep = { tool, args: {} }
   for (const [key, value] of Object.entries(given)) {

@@ -7,6 +7,7 @@ import { skillNameKey } from '../../protocol/skills.ts'
 import { replaceFile } from '../files/replacing.ts'
 import { isWithin } from '../workspace/folders.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import { Flaw } from './flaw.ts'
 import { formatSkill, MAX_FILE_BYTES, parseSkill, type Skill } from './format.ts'
 
 export const SKILL_FILE = /^[^.].*\.md$/is
@@ -22,7 +23,7 @@ interface FileFacts {
 }
 
 export type UsableSkill = FileFacts & { skill: Skill; problem?: undefined }
-export type SkillFile = UsableSkill | (FileFacts & { skill?: undefined; problem: string })
+export type SkillFile = UsableSkill | (FileFacts & { skill?: undefined; problem: Flaw })
 
 interface Listed {
   /** Changes when the file is written or replaced. */
@@ -39,17 +40,24 @@ function fileError(seen: string, cause: unknown): BrowserError {
   return new BrowserError('file-error', `${seen} (${reason})`, 'Check the folder and the disk.', { cause })
 }
 
+export function unreadable(name: string, { message, chinese }: Flaw): BrowserError {
+  return new BrowserError('skill-invalid', `${name}.md cannot be read: ${message}`, 'Correct the file.', {
+    chinese: `无法读取 ${name}.md：${chinese}`,
+  })
+}
+
 async function load(name: string, path: string, stats: Stats): Promise<SkillFile> {
   let version = ''
   try {
     // A link that came with a cloned workspace could show the model any file on the machine.
-    if (!stats.isFile()) throw new Error('it is a link or a folder, not a file')
-    if (stats.size > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`)
+    if (!stats.isFile()) throw new Flaw('it is a link or a folder, not a file', '这是链接或文件夹，不是文件')
+    if (stats.size > MAX_FILE_BYTES)
+      throw new Flaw(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`, `文件超过了 ${MAX_FILE_BYTES / 1024} KB`)
     const bytes = await readFile(path)
     version = createHash('sha256').update(bytes).digest('hex')
     return { name, path, version, skill: await parseSkill(name, bytes) }
   } catch (error) {
-    return { name, path, version, problem: messageOf(error) }
+    return { name, path, version, problem: Flaw.of(error) }
   }
 }
 
@@ -99,13 +107,16 @@ export class SkillStore {
       'skill-not-found',
       `this workspace has no skill ${JSON.stringify(name.slice(0, 100))}`,
       names.length > 0 ? `It has ${shown}${more}.` : 'It has no skills yet.',
+      {
+        chinese: `这个工作区没有技能“${name.slice(0, 100)}”。${names.length > 0 ? `现有 ${names.length} 个：${shown}${more && '…'}` : ''}`,
+      },
     )
   }
 
   async requireUsable(name: string): Promise<UsableSkill> {
     const file = await this.require(name)
     if (file.skill) return file
-    throw new BrowserError('skill-invalid', `${file.name}.md cannot be read: ${file.problem}`, 'Correct the file.')
+    throw unreadable(file.name, file.problem)
   }
 
   /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
@@ -115,7 +126,9 @@ export class SkillStore {
       throw new BrowserError('too-large', `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, 'Split the task.')
     }
     await parseSkill(skill.name, bytes).catch((error) => {
-      throw new BrowserError('skill-invalid', messageOf(error), 'Nothing was saved.')
+      throw new BrowserError('skill-invalid', messageOf(error), 'Nothing was saved.', {
+        chinese: `没有保存：${Flaw.of(error).chinese}`,
+      })
     })
     return bytes
   }

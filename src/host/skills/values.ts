@@ -30,10 +30,15 @@ function checkRow({ params, steps }: Skill, given: Record<string, unknown>): Par
   const names = params.map((param) => param.name)
   const list = (some: string[]): string => some.map((name) => JSON.stringify(name.slice(0, 60))).join(', ')
   const takes = `Nothing was run. The skill takes ${list(names) || 'no parameters'}.`
-  const unknown = Object.keys(given).filter((name) => !names.includes(name))
-  if (unknown.length > 0) refuse(`there is no parameter ${list(unknown.slice(0, 10))}`, takes)
+  const takesInChinese = names.length > 0 ? `这个技能的参数是 ${list(names)}。` : '这个技能不带参数。'
+  const unknown = Object.keys(given)
+    .filter((name) => !names.includes(name))
+    .slice(0, 10)
+  if (unknown.length > 0)
+    refuse(`there is no parameter ${list(unknown)}`, takes, `没有参数 ${list(unknown)}。${takesInChinese}`)
   const missing = names.filter((name) => !Object.hasOwn(given, name))
-  if (missing.length > 0) refuse(`no value was given for ${list(missing)}`, takes)
+  if (missing.length > 0)
+    refuse(`no value was given for ${list(missing)}`, takes, `缺少 ${list(missing)} 的值，请按“参数=值”补上。`)
 
   const values = readValues(given)
   const choosers = steps.flatMap(locatorsOf).flatMap(({ name, within = [] }) => [name, ...within].flatMap(paramsIn))
@@ -51,18 +56,26 @@ function checkRow({ params, steps }: Skill, given: Record<string, unknown>): Par
 /** Checks every row before the first one runs. */
 export function checkRows(skill: Skill, rows: Record<string, unknown>[]): ParamValues[] {
   if (skill.steps.length === 0) {
-    throw new BrowserError('skill-invalid', 'this skill has no recorded steps', 'Only a model can follow its prose.')
+    throw new BrowserError('skill-invalid', 'this skill has no recorded steps', 'Only a model can follow its prose.', {
+      chinese: '这个技能只有文字说明，请用 @ 选中它，交给模型执行。',
+    })
   }
   if (rows.length === 0) refuse('rows is empty', 'Give at least one row.')
   if (rows.length > MAX_ROWS) {
-    throw new BrowserError('too-large', `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`)
+    throw new BrowserError('too-large', `there are ${rows.length} rows`, `Run at most ${MAX_ROWS} at a time.`, {
+      chinese: `一次最多运行 ${MAX_ROWS} 行，现在有 ${rows.length} 行。`,
+    })
   }
   return rows.map((row, index) => {
     try {
       return checkRow(skill, row)
     } catch (error) {
       if (rows.length === 1 || !(error instanceof BrowserError)) throw error
-      return refuse(`in row ${index + 1}, ${error.seen}`, error.next)
+      return refuse(
+        `in row ${index + 1}, ${error.seen}`,
+        error.next,
+        error.chinese && `第 ${index + 1} 行：${error.chinese}`,
+      )
     }
   })
 }

@@ -49,7 +49,6 @@ const EN = {
   chooseFiles: 'Choose the files to upload.',
   toModel: 'Sent to the model.',
   finished: (name: string): string => `"${name}" finished.`,
-  failed: (name: string, step: number, reason: string): string => `"${name}" stopped at step ${step}: ${reason}`,
 }
 
 export type Words = typeof EN
@@ -99,7 +98,6 @@ const ZH: Words = {
   chooseFiles: '请选择要上传的文件。',
   toModel: '已交给模型。',
   finished: (name) => `“${name}”已完成。`,
-  failed: (name, step, reason) => `“${name}”停在第 ${step} 步：${reason}`,
 }
 
 export function wordsOf(workspace: Workspace): Words {

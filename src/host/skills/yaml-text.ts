@@ -1,3 +1,5 @@
+import { Flaw } from './flaw.ts'
+
 export type Yaml = typeof import('yaml')
 
 const ENTRY = /^( *(?:- +)?)([^\s:#"'[{-][^:]*):(?: +(.*))?$/s
@@ -63,7 +65,9 @@ export function readYaml(yaml: Yaml, text: string, firstLine: number, kindOf: (k
   const document = yaml.parseDocument(source, { schema: 'failsafe', prettyErrors: false })
   const [error] = document.errors
   if (error)
-    throw new Error(`line ${firstLine + source.slice(0, error.pos[0]).split('\n').length - 1}: ${error.message}`)
+    throw new Flaw(error.message, `YAML 写法有误（${error.message}）`).atLine(
+      firstLine + source.slice(0, error.pos[0]).split('\n').length - 1,
+    )
   return document.toJS()
 }
 
