@@ -757,108 +757,6 @@ function unreadable(stack) {
   return new BrowserError("page-changed", "the page could not be read", "Take a snapshot.", { pageText });
 }
 
-// src/page-driver/discovery.ts
-var KINDS2 = {
-  click: "press",
-  mousedown: "press",
-  pointerdown: "press",
-  wheel: "wheel",
-  mousewheel: "wheel"
-};
-var BATCH = 1e3;
-var MAX_NESTED_ROOTS = 6;
-var known = /* @__PURE__ */ new WeakMap();
-async function walkFrame(frame, request) {
-  const first = !isDiscovered(frame) || request.touched === true;
-  if (first) await discoverListeners(frame);
-  const rediscover = !first && request.from === void 0 && !request.listenersKnown;
-  let [result, news] = await Promise.all([frame.call("walk", request), rediscover && discoverListeners(frame)]);
-  for (let depth = 0; depth < MAX_NESTED_ROOTS; depth++) {
-    if (result?.unprobed && await discoverClosedRoots(frame)) news = true;
-    if (!news) break;
-    news = false;
-    result = await frame.call("walk", request);
-  }
-  return result;
-}
-function isDiscovered(frame) {
-  return known.get(frame)?.listeners !== void 0;
-}
-function prepareDiscovery(frame) {
-  const state = known.get(frame) ?? { document: documentInPageWorld(frame).catch(ignoreGone) };
-  known.set(frame, state);
-  return state;
-}
-function discoverListeners(frame) {
-  return withDeadline(
-    reportListeners(frame).catch(() => false),
-    ANSWER_MS,
-    unresponsive
-  );
-}
-async function reportListeners(frame) {
-  const { session } = frame;
-  const state = prepareDiscovery(frame);
-  const objectId = await state.document;
-  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
-  const before = state.listeners;
-  const now = /* @__PURE__ */ new Set();
-  state.listeners = now;
-  const fresh = listeners.flatMap(({ type: type2, backendNodeId }) => {
-    const kind = KINDS2[type2];
-    const key = `${kind}${backendNodeId}`;
-    if (!kind || backendNodeId === void 0 || now.has(key)) return [];
-    now.add(key);
-    return before?.has(key) ? [] : { kind, backendNodeId };
-  });
-  let news = false;
-  for (let start2 = 0; start2 < fresh.length; start2 += BATCH) {
-    const batch = fresh.slice(start2, start2 + BATCH);
-    const nodes = await handlesOf(
-      frame,
-      batch.map(({ backendNodeId }) => backendNodeId)
-    );
-    const reply2 = await frame.callWithHandles("addListeners", [{ value: batch.map(({ kind }) => kind) }, ...nodes]);
-    news ||= reply2.value === true;
-  }
-  if (fresh.length > 0) releaseHandles(frame);
-  return news;
-}
-async function documentInPageWorld({ session, contextId }) {
-  const { result } = await session.send("Runtime.evaluate", { expression: "document", contextId });
-  const { node } = await session.send("DOM.describeNode", { objectId: result.objectId });
-  return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
-}
-async function discoverClosedRoots(frame) {
-  const { deepSerializedValue } = await frame.callWithHandles("takeUnprobedHosts", [], {
-    objectGroup: groupOf(frame),
-    serializationOptions: {
-      serialization: "deep",
-      additionalParameters: { includeShadowTree: "all", maxNodeDepth: 0 }
-    }
-  });
-  const hosts = deepSerializedValue?.value ?? [];
-  const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
-  if (roots.length > 0) await frame.callWithHandles("addClosedRoots", await handlesOf(frame, roots));
-  releaseHandles(frame);
-  return roots.length > 0;
-}
-function groupOf({ contextId }) {
-  return `discovery-${contextId}`;
-}
-function handlesOf(frame, nodes) {
-  const { session, contextId } = frame;
-  const resolve7 = async (backendNodeId) => {
-    const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) };
-    const resolved = await session.send("DOM.resolveNode", request).catch(ignoreGone);
-    return resolved?.object.objectId ? { objectId: resolved.object.objectId } : { value: null };
-  };
-  return Promise.all(nodes.map(resolve7));
-}
-function releaseHandles(frame) {
-  frame.session.send("Runtime.releaseObjectGroup", { objectGroup: groupOf(frame) }).catch(ignoreGone);
-}
-
 // src/page-driver/navigation.ts
 var REQUESTED_MS = 150;
 var Navigation = class extends Emitter {
@@ -1184,7 +1082,109 @@ function wordsOf({ text: text3 }) {
   return text3.replaceAll(` ${REF_MARK}`, "").replaceAll(REF_MARK, "");
 }
 
-// src/page-driver/budget.ts
+// src/page-driver/seeing/discovery.ts
+var KINDS2 = {
+  click: "press",
+  mousedown: "press",
+  pointerdown: "press",
+  wheel: "wheel",
+  mousewheel: "wheel"
+};
+var BATCH = 1e3;
+var MAX_NESTED_ROOTS = 6;
+var known = /* @__PURE__ */ new WeakMap();
+async function walkFrame(frame, request) {
+  const first = !isDiscovered(frame) || request.touched === true;
+  if (first) await discoverListeners(frame);
+  const rediscover = !first && request.from === void 0 && !request.listenersKnown;
+  let [result, news] = await Promise.all([frame.call("walk", request), rediscover && discoverListeners(frame)]);
+  for (let depth = 0; depth < MAX_NESTED_ROOTS; depth++) {
+    if (result?.unprobed && await discoverClosedRoots(frame)) news = true;
+    if (!news) break;
+    news = false;
+    result = await frame.call("walk", request);
+  }
+  return result;
+}
+function isDiscovered(frame) {
+  return known.get(frame)?.listeners !== void 0;
+}
+function prepareDiscovery(frame) {
+  const state = known.get(frame) ?? { document: documentInPageWorld(frame).catch(ignoreGone) };
+  known.set(frame, state);
+  return state;
+}
+function discoverListeners(frame) {
+  return withDeadline(
+    reportListeners(frame).catch(() => false),
+    ANSWER_MS,
+    unresponsive
+  );
+}
+async function reportListeners(frame) {
+  const { session } = frame;
+  const state = prepareDiscovery(frame);
+  const objectId = await state.document;
+  const { listeners } = await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+  const before = state.listeners;
+  const now = /* @__PURE__ */ new Set();
+  state.listeners = now;
+  const fresh = listeners.flatMap(({ type: type2, backendNodeId }) => {
+    const kind = KINDS2[type2];
+    const key = `${kind}${backendNodeId}`;
+    if (!kind || backendNodeId === void 0 || now.has(key)) return [];
+    now.add(key);
+    return before?.has(key) ? [] : { kind, backendNodeId };
+  });
+  let news = false;
+  for (let start2 = 0; start2 < fresh.length; start2 += BATCH) {
+    const batch = fresh.slice(start2, start2 + BATCH);
+    const nodes = await handlesOf(
+      frame,
+      batch.map(({ backendNodeId }) => backendNodeId)
+    );
+    const reply2 = await frame.callWithHandles("addListeners", [{ value: batch.map(({ kind }) => kind) }, ...nodes]);
+    news ||= reply2.value === true;
+  }
+  if (fresh.length > 0) releaseHandles(frame);
+  return news;
+}
+async function documentInPageWorld({ session, contextId }) {
+  const { result } = await session.send("Runtime.evaluate", { expression: "document", contextId });
+  const { node } = await session.send("DOM.describeNode", { objectId: result.objectId });
+  return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
+}
+async function discoverClosedRoots(frame) {
+  const { deepSerializedValue } = await frame.callWithHandles("takeUnprobedHosts", [], {
+    objectGroup: groupOf(frame),
+    serializationOptions: {
+      serialization: "deep",
+      additionalParameters: { includeShadowTree: "all", maxNodeDepth: 0 }
+    }
+  });
+  const hosts = deepSerializedValue?.value ?? [];
+  const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+  if (roots.length > 0) await frame.callWithHandles("addClosedRoots", await handlesOf(frame, roots));
+  releaseHandles(frame);
+  return roots.length > 0;
+}
+function groupOf({ contextId }) {
+  return `discovery-${contextId}`;
+}
+function handlesOf(frame, nodes) {
+  const { session, contextId } = frame;
+  const resolve7 = async (backendNodeId) => {
+    const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) };
+    const resolved = await session.send("DOM.resolveNode", request).catch(ignoreGone);
+    return resolved?.object.objectId ? { objectId: resolved.object.objectId } : { value: null };
+  };
+  return Promise.all(nodes.map(resolve7));
+}
+function releaseHandles(frame) {
+  frame.session.send("Runtime.releaseObjectGroup", { objectGroup: groupOf(frame) }).catch(ignoreGone);
+}
+
+// src/page-driver/seeing/budget.ts
 var TOKENS_PER_CHAR = 0.29;
 var REF = { chars: 7, tokens: 3 };
 var RUNS = /[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| (?=\d)|\d{1,3}|[!-/:-@[-`{-~]{1,2}|[À-ӿ]{1,2}|\S/g;
@@ -1596,7 +1596,7 @@ function diffArrays(oldArr, newArr, options) {
   return arrayDiff.diff(oldArr, newArr, options);
 }
 
-// src/page-driver/diff.ts
+// src/page-driver/seeing/diff.ts
 var MAX_MOVES = 200;
 function difference(before, after) {
   const [inBefore, inAfter] = [new Set(before), new Set(after)];
@@ -1632,7 +1632,7 @@ function difference(before, after) {
   };
 }
 
-// src/page-driver/changes.ts
+// src/page-driver/seeing/changes.ts
 var MAX_REMOVED = 4;
 var REMOVED_CHARS = 60;
 var NEEDS_CONTEXT = 40;
@@ -1676,7 +1676,7 @@ function renderChanges(driver, { added, context, removed }, room) {
   return [...gone, ...added.map((line) => `${context.has(line) ? " " : "+"} ${driver.refs.render(line)}`)];
 }
 
-// src/page-driver/filled-fields.ts
+// src/page-driver/seeing/filled-fields.ts
 var FilledFields = class {
   #fields = [];
   note(field, holds) {
@@ -1699,7 +1699,7 @@ var FilledFields = class {
   }
 };
 
-// src/page-driver/look.ts
+// src/page-driver/seeing/look.ts
 var FRAME_MS = 4e3;
 var FRAME_PARSE_MS = 1e3;
 var MAX_DEPTH = 8;
@@ -1760,7 +1760,7 @@ async function lookFrom(start2, maxChars, root) {
   return result;
 }
 
-// src/page-driver/find.ts
+// src/page-driver/seeing/find.ts
 var FEW = 5;
 var FOLLOWING = 3;
 function fold(text3) {
@@ -1809,7 +1809,7 @@ function headingAbove(lines, index, last) {
   return heading ? [{ ...heading, text: `${heading.text} ${REF_MARK}`, ids: [...heading.ids, heading.at] }] : [];
 }
 
-// src/page-driver/snapshot.ts
+// src/page-driver/seeing/snapshot.ts
 var COMPARED = { elements: 3e3, chars: 15e4 };
 var FRAME_CHARS = 600;
 var OUTLINE_SHARE = 0.25;
@@ -1908,7 +1908,7 @@ function paged(driver, { lines, cut: cut2 }, maxChars, root) {
   return { parts: [lines.length > 0 ? { page: driver.render(fitting).join("\n") } : "Nothing shows there.", end] };
 }
 
-// src/page-driver/sight.ts
+// src/page-driver/seeing/sight.ts
 var UNCHANGED_SHARE = 0.15;
 var Sight = class {
   filled = new FilledFields();
@@ -6691,7 +6691,7 @@ function localKey(chord, system, inText) {
   return isShortcut ? [...localModifiers(modifiers2, system), key].join("+") : chord;
 }
 
-// src/page-driver/pointer.ts
+// src/page-driver/acting/pointer.ts
 var ATTEMPTS = 3;
 var STILL_MS = 1500;
 var DRAG_STEPS = 4;
@@ -6794,7 +6794,7 @@ async function dropPoint(destination, from2, source) {
   return vertical ? { x: middle.x, y: middle.y + Math.sign(middle.y - from2.y) * height / 4 } : { x: middle.x + Math.sign(middle.x - from2.x) * width / 4, y: middle.y };
 }
 
-// src/page-driver/keys.ts
+// src/page-driver/acting/keys.ts
 var MODIFIERS = ["Control", "Shift", "Alt", "Meta"];
 var NAMED = [
   ...MODIFIERS,
@@ -6868,7 +6868,7 @@ async function focus(action, element, how = {}) {
   });
 }
 
-// src/page-driver/read-back.ts
+// src/page-driver/acting/read-back.ts
 var COMPARED_END = 100;
 var NUMBER = /^[^\p{L}\p{N}-]?\s?-?[\d,]*\.?\d+\s?%?$/u;
 function compareReadBack(asked, holds) {
@@ -6895,7 +6895,7 @@ function withoutSeparators(text3) {
   return text3.toLowerCase().replace(digitsOnly ? /[\s()/:.-]/g : /[\s-]/g, "");
 }
 
-// src/page-driver/slider.ts
+// src/page-driver/acting/slider.ts
 var MAX_PRESSES = 300;
 async function slide(action, element, text3) {
   const { frame, id: id2, facts } = element;
@@ -6916,7 +6916,7 @@ async function slide(action, element, text3) {
   return { verdict: held === wanted ? "same" : "different", holds: String(held) };
 }
 
-// src/page-driver/typing.ts
+// src/page-driver/acting/typing.ts
 var MAX_KEYED = 64;
 var MAX_LISTED_OPTIONS = 60;
 var DATE = /^\d{4}\D\d\d?\D\d|^\d\d?\D\d\d?\D\d{4}\b/;
@@ -7192,7 +7192,7 @@ var logs = definePageTool({
   }
 });
 
-// src/page-driver/settling.ts
+// src/page-driver/acting/settling.ts
 var SETTLE_MS = 5e3;
 var RESPONSE_MS = 13e3;
 var STRAGGLER_MS = 800;
@@ -7265,7 +7265,7 @@ async function settleFrames(driver, { token, frames, typed }, request) {
   }
 }
 
-// src/page-driver/going.ts
+// src/page-driver/acting/going.ts
 var START_MS3 = 1e3;
 async function goTo(action, url2) {
   const { session } = action.driver.tab;
@@ -7551,7 +7551,7 @@ var reload2 = definePageTool({
   }
 });
 
-// src/page-driver/scrolling.ts
+// src/page-driver/acting/scrolling.ts
 var WHEEL_PIXELS = 600;
 async function scroll(action, element, direction, amount) {
   await action.watch(element);
@@ -7676,7 +7676,7 @@ var scroll2 = definePageTool({
   })
 });
 
-// src/page-driver/screenshot.ts
+// src/page-driver/seeing/screenshot.ts
 var CAPTURE_MS = 15e3;
 var LONGEST_SIDE = 16e3;
 var WIDEST = 4e3;
@@ -8909,7 +8909,7 @@ var close = defineTool({
   }
 });
 
-// src/page-driver/upload.ts
+// src/page-driver/acting/upload.ts
 var CHOOSER_MS = 300;
 async function upload(action, element, files) {
   await action.watch(element);
@@ -8971,7 +8971,7 @@ var upload2 = definePageTool({
   }
 });
 
-// src/page-driver/waiting.ts
+// src/page-driver/acting/waiting.ts
 import { setTimeout as pause4 } from "node:timers/promises";
 var POLL_MS5 = 40;
 async function waitForText(action, { text: text3, gone }, ms) {
@@ -9144,7 +9144,7 @@ async function explain(error, tab, caller) {
   );
 }
 
-// src/page-driver/tracking.ts
+// src/page-driver/acting/tracking.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 var HELD = "scheduler, Request, CustomEvent, Reflect, dispatchEvent, removeEventListener";
 var Tracking = class {
@@ -9180,7 +9180,7 @@ async function addScript(session, source) {
   return (await session.send("Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true })).identifier;
 }
 
-// src/page-driver/action.ts
+// src/page-driver/acting/action.ts
 var Action = class {
   driver;
   sight;
@@ -9711,10 +9711,26 @@ async function follow(caller, conversation, popups, observe) {
   return back2 ? [`It opened ${tab.id}, which closed at once.`] : [said, ...seen];
 }
 
-// src/host/skills/refusal/check.ts
-import { isDeepStrictEqual } from "node:util";
+// src/host/skills/file/store.ts
+import { createHash as createHash2 } from "node:crypto";
+import { lstat as lstat2, readdir as readdir3, readFile as readFile8, realpath as realpath5, rm as rm6 } from "node:fs/promises";
+import { join as join15 } from "node:path";
 
-// src/host/skills/flaw.ts
+// src/protocol/skills.ts
+var MAX_ROWS = 500;
+function tidySkillName(name3) {
+  return name3.normalize("NFC").trim().replace(/\.md$/i, "").trim();
+}
+function skillNameKey(name3) {
+  return tidySkillName(name3).toLowerCase();
+}
+function ranges(numbers) {
+  const starts = numbers.filter((number3, index) => numbers[index - 1] !== number3 - 1);
+  const ends = numbers.filter((number3, index) => numbers[index + 1] !== number3 + 1);
+  return starts.map((start2, index) => start2 === ends[index] ? start2 : `${start2}-${ends[index]}`).join(", ");
+}
+
+// src/host/skills/file/flaw.ts
 var Flaw = class _Flaw extends Error {
   chinese;
   constructor(english, chinese) {
@@ -9733,7 +9749,10 @@ var Flaw = class _Flaw extends Error {
   }
 };
 
-// src/host/skills/placeholders.ts
+// src/host/skills/file/format.ts
+import { isUtf8 } from "node:buffer";
+
+// src/host/skills/file/placeholders.ts
 var NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_ -]{0,38}[\p{L}\p{M}\p{N}_])?`;
 var PARAM_NAME = new RegExp(`^${NAME}$`, "u");
 var PLACEHOLDER = new RegExp(String.raw`<<(!*) *(${NAME}) *>>|\{\{(!*) *(${NAME}) *\}\}`, "gu");
@@ -9785,7 +9804,7 @@ function fillUrl(template, values) {
   return url2;
 }
 
-// src/host/skills/steps.ts
+// src/host/skills/file/steps.ts
 var RULES = {
   text: ["text", "文字"],
   texts: ["text or a list of texts", "文字或文字列表"],
@@ -9973,6 +9992,387 @@ function locatorsOf({ target: target2, to }) {
 function opensPage({ tool }) {
   return tool === "navigate" || tool === "open_tab";
 }
+
+// src/host/skills/file/yaml-text.ts
+var ENTRY2 = /^( *(?:- +)?)([^\s:#"'[{-][^:]*):(?: +(.*))?$/s;
+var QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?: +#.*)?$/s;
+var BLOCK_HEADER = /^[|>][+\-\d]{0,2}$/;
+var FLOW = /^(?:\[.*\]|\{.*\})(?: +#.*)?$/s;
+var LIST_ITEM = /^( *- +)(.*)$/s;
+function indentOf(line) {
+  return line.search(/\S/);
+}
+function quote(value) {
+  return QUOTED.test(value) ? value : JSON.stringify(value);
+}
+function withPlainIndent(line) {
+  return line.replace(/^\s+/, (indent) => indent.replace(/[\t\u3000]/g, "  ").replace(/\s/g, " "));
+}
+function withPlainColon(line) {
+  return line.replace(/^( *- +\w+) *$/, "$1:").replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, "$1: ");
+}
+function quoteFreeText(lines, kindOf) {
+  let open4;
+  return lines.map((typed, index) => {
+    if (open4?.holds === "scalar" && indentOf(typed) > open4.indent) return typed;
+    const line = withPlainIndent(typed);
+    const indent = indentOf(line);
+    if (indent < 0 || line[indent] === "#") return line;
+    const item = open4?.holds === "items" && indent >= open4.indent && LIST_ITEM.exec(line);
+    if (item) return `${item[1]}${quote(item[2].trim())}`;
+    open4 = void 0;
+    const [, lead = "", key, rest = ""] = ENTRY2.exec(withPlainColon(line)) ?? [];
+    if (key === void 0) return line;
+    const kind = kindOf(key.trim());
+    const value = rest.trim();
+    if (value === "") {
+      if (kind === "texts") open4 = { indent: lead.length, holds: "items" };
+      return `${lead}${key}:`;
+    }
+    const next = lines.slice(index + 1, index + 20).find((later) => /^\s*[^\s#]/.test(later)) ?? "";
+    const continues = BLOCK_HEADER.test(value) || indentOf(withPlainIndent(next)) > lead.length;
+    if (continues) open4 = { indent: lead.length, holds: "scalar" };
+    const isYaml = continues || kind === "yaml" || kind === "texts" && FLOW.test(value);
+    return `${lead}${key}: ${isYaml ? value : quote(value)}`;
+  });
+}
+function readYaml(yaml, text3, firstLine, kindOf) {
+  const source = quoteFreeText(text3.split("\n"), kindOf).join("\n");
+  const document = yaml.parseDocument(source, { schema: "failsafe", prettyErrors: false });
+  const [error] = document.errors;
+  if (error)
+    throw new Flaw(error.message, `YAML 写法有误（${error.message}）`).atLine(
+      firstLine + source.slice(0, error.pos[0]).split("\n").length - 1
+    );
+  return document.toJS();
+}
+function writeYaml(yaml, value) {
+  const document = new yaml.Document(value, { schema: "failsafe", aliasDuplicateObjects: false });
+  yaml.visit(document, {
+    Seq(_key, list2, path) {
+      list2.flow = path.length > 1;
+    },
+    Scalar(_key, scalar) {
+      if (new RegExp("^\\s|\\s$|^$|\\p{Cc}", "u").test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+    }
+  });
+  return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false });
+}
+
+// src/host/skills/file/format.ts
+var FORMAT_VERSION = 1;
+var MAX_FILE_BYTES = 256 * 1024;
+var MAX_STEPS2 = 200;
+var REPLAY_OPENING = /^( {0,3})(`{3,}|~{3,}) *replay\s*$/i;
+function hasReplayBlock(prose) {
+  return prose.split(/\r\n?|\n/).some((line) => REPLAY_OPENING.test(line));
+}
+function decode(bytes) {
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new Flaw(
+      "the file is not UTF-8; save it again with that encoding",
+      "文件不是 UTF-8 编码，请用“另存为”改成 UTF-8"
+    );
+  }
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+}
+function headerKind(key) {
+  if (key === "format") return "yaml";
+  return key === "params" || key === "confirmBefore" ? "texts" : "text";
+}
+function refuseCode() {
+  throw new Flaw("it must be YAML", "只能用 YAML");
+}
+async function splitHeader(yaml, text3) {
+  const { default: matter } = await import("gray-matter");
+  const content = text3.trimStart().replace(/^---[ \t]+\n/, "---\n");
+  const firstLine = text3.slice(0, text3.search(/\S/)).split("\n").length;
+  try {
+    if (/^---(?!-)/.test(content) && !content.includes("\n---"))
+      throw new Flaw("it has no closing ---", "缺少结尾的 ---");
+    const parse2 = (source) => readYaml(yaml, source, firstLine, headerKind) ?? {};
+    const { data, content: body } = matter({ content }, { engines: { yaml: parse2, javascript: refuseCode } });
+    if (typeof data !== "object" || Array.isArray(data))
+      throw new Flaw("it must be lines of key: value", "每行应写成“键: 值”");
+    return { header: data, body };
+  } catch (error) {
+    throw Flaw.of(error).at("front matter", "文件头");
+  }
+}
+function checkVersion(format = FORMAT_VERSION) {
+  if (Number(format) === FORMAT_VERSION) return;
+  throw Number(format) > FORMAT_VERSION ? new Flaw(
+    `format ${Number(format)} needs a newer version of the plugin`,
+    `format ${Number(format)} 需要更新版本的插件`
+  ) : new Flaw(`format must be ${FORMAT_VERSION}`, `format 应为 ${FORMAT_VERSION}`);
+}
+function wordsOf3(value) {
+  const words = [value ?? []].flat().flatMap((item) => String(item).split(/[,，、;；]/));
+  return words.map((word) => word.trim()).filter(Boolean);
+}
+function readConfirmBefore(value) {
+  const words = wordsOf3(value);
+  const only = words.join().replace(/ +#.*/, "");
+  if (/^(true|yes|on|是)$/i.test(only)) return true;
+  return /^(false|no|off|none|否|无|)$/i.test(only) ? false : words;
+}
+function readDeclared(value) {
+  const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
+  const entries = isMapping ? Object.entries(value) : wordsOf3(value).map((name3) => [name3, ""]);
+  for (const [name3, example] of entries) {
+    if (!isParamName(name3) || typeof example !== "string")
+      throw new Flaw("params must be lines of name: example", "params 下每行应写成“参数名: 示例值”");
+  }
+  return new Map(entries.map(([name3, example]) => [name3, example || void 0]));
+}
+function readSteps(yaml, source, firstLine) {
+  const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => LIST_KEYS.has(key) ? "texts" : "text");
+  if (!Array.isArray(items))
+    throw new Flaw(
+      'the replay block must be a list of steps, each starting with "- "',
+      "replay 块里的每一步都要以“- ”开头"
+    );
+  if (items.length > MAX_STEPS2)
+    throw new Flaw(`the replay block has more than ${MAX_STEPS2} steps`, `replay 块超过了 ${MAX_STEPS2} 步`);
+  return items.map((item, index) => {
+    try {
+      return readStep(item);
+    } catch (error) {
+      throw Flaw.of(error).at(`step ${index + 1}`, `第 ${index + 1} 步`);
+    }
+  });
+}
+function splitBody(yaml, body, firstLine) {
+  const lines = body.split("\n");
+  const start2 = lines.findIndex((line) => REPLAY_OPENING.test(line));
+  if (start2 < 0) return { prose: body.trim(), steps: [] };
+  const [, indent = "", fence = ""] = REPLAY_OPENING.exec(lines[start2]) ?? [];
+  const end = lines.findIndex((line, index) => index > start2 && line.trimEnd() === indent + fence);
+  if (end < 0)
+    throw new Flaw(`the replay block has no closing ${fence}`, `replay 块缺少结尾的 ${fence}`).atLine(firstLine + start2);
+  const prose = lines.toSpliced(start2, end - start2 + 1).join("\n");
+  if (hasReplayBlock(prose)) throw new Flaw("there is more than one replay block", "replay 块只能有一个");
+  return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start2 + 1, end).join("\n"), firstLine + start2 + 1) };
+}
+function paramsOf(declared, prose, steps2) {
+  const used = steps2.length > 0 ? paramsOfSteps(steps2) : [...declared.keys(), ...paramsIn(prose)];
+  const unused = [...declared.keys()].find((name3) => !used.includes(name3));
+  if (unused) throw new Flaw(`no replay step uses the parameter "${unused}"`, `没有哪一步用到参数“${unused}”`);
+  return [.../* @__PURE__ */ new Set([...declared.keys(), ...used])].map((name3) => {
+    const example = declared.get(name3);
+    return example === void 0 ? { name: name3 } : { name: name3, example };
+  });
+}
+async function parseSkill(name3, bytes) {
+  const yaml = await import("yaml");
+  const text3 = decode(bytes);
+  const { header, body } = await splitHeader(yaml, text3);
+  checkVersion(header.format);
+  const { prose, steps: steps2 } = splitBody(yaml, body, text3.split("\n").length - body.split("\n").length + 1);
+  if (prose === "" && steps2.length === 0) throw new Flaw("the file has no steps", "文件里没有步骤");
+  return {
+    name: name3,
+    description: typeof header.description === "string" ? header.description.trim() : "",
+    params: paramsOf(readDeclared(header.params), prose, steps2),
+    confirmBefore: readConfirmBefore(header.confirmBefore),
+    prose,
+    steps: steps2
+  };
+}
+async function formatSkill({ name: name3, description, params, confirmBefore, prose, steps: steps2 }) {
+  const yaml = await import("yaml");
+  const header = {
+    format: String(FORMAT_VERSION),
+    name: name3,
+    description,
+    ...params.length > 0 && { params: Object.fromEntries(params.map((param) => [param.name, param.example ?? ""])) },
+    ...confirmBefore && { confirmBefore: confirmBefore === true ? "true" : confirmBefore }
+  };
+  const sections = [`---
+${writeYaml(yaml, header)}---`, prose];
+  if (steps2.length > 0) sections.push(`\`\`\`replay
+${writeYaml(yaml, steps2.map(writeStep))}\`\`\``);
+  return `${sections.filter(Boolean).join("\n\n")}
+`;
+}
+
+// src/host/skills/file/store.ts
+var SKILL_FILE = /^[^.].*\.md$/is;
+var MOST_NAMES_SUGGESTED = 30;
+var FILES_AT_ONCE = 32;
+function nameOf2(file) {
+  return file.slice(0, -".md".length);
+}
+function fileError(seen, cause) {
+  const reason = cause.code ?? messageOf(cause);
+  return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
+}
+function unreadable2(name3, { message: message3, chinese }) {
+  return new BrowserError("skill-invalid", `${name3}.md cannot be read: ${message3}`, "Correct the file.", {
+    chinese: `无法读取 ${name3}.md：${chinese}`
+  });
+}
+async function load(name3, path, stats) {
+  let version = "";
+  try {
+    if (!stats.isFile()) throw new Flaw("it is a link or a folder, not a file", "这是链接或文件夹，不是文件");
+    if (stats.size > MAX_FILE_BYTES)
+      throw new Flaw(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`, `文件超过了 ${MAX_FILE_BYTES / 1024} KB`);
+    const bytes = await readFile8(path);
+    version = createHash2("sha256").update(bytes).digest("hex");
+    return { name: name3, path, version, skill: await parseSkill(name3, bytes) };
+  } catch (error) {
+    return { name: name3, path, version, problem: Flaw.of(error) };
+  }
+}
+var SkillStore = class {
+  #workspace;
+  #listed = /* @__PURE__ */ new Map();
+  #listing = Promise.resolve([]);
+  constructor(workspace) {
+    this.#workspace = workspace;
+  }
+  /** Calls take turns, so that each parses only the files that changed since the one before. */
+  list() {
+    const list2 = () => this.#list();
+    this.#listing = this.#listing.then(list2, list2);
+    return this.#listing;
+  }
+  async #list() {
+    const byName = new Intl.Collator("zh", { numeric: true });
+    const files = (await this.#fileNames()).sort((a, b) => byName.compare(nameOf2(a), nameOf2(b)));
+    const listed = /* @__PURE__ */ new Map();
+    for (let start2 = 0; start2 < files.length; start2 += FILES_AT_ONCE) {
+      const batch = files.slice(start2, start2 + FILES_AT_ONCE);
+      const entries = await Promise.all(batch.map((file) => this.#read(file, this.#listed.get(file))));
+      for (const [index, entry] of entries.entries()) if (entry) listed.set(batch[index], entry);
+    }
+    this.#listed = listed;
+    return [...listed.values()].map((entry) => entry.file);
+  }
+  async find(name3) {
+    const alike = (await this.#fileNames()).filter((file2) => skillNameKey(nameOf2(file2)) === skillNameKey(name3));
+    const file = alike.find((each) => nameOf2(each) === name3) ?? alike[0];
+    return file === void 0 ? void 0 : (await this.#read(file))?.file;
+  }
+  async require(name3) {
+    const file = await this.find(name3);
+    if (file) return file;
+    const names = (await this.#fileNames()).map((each) => JSON.stringify(nameOf2(each)));
+    const shown = names.slice(0, MOST_NAMES_SUGGESTED).join(", ");
+    const more = names.length > MOST_NAMES_SUGGESTED ? ` and ${names.length - MOST_NAMES_SUGGESTED} more` : "";
+    throw new BrowserError(
+      "skill-not-found",
+      `this workspace has no skill ${JSON.stringify(name3.slice(0, 100))}`,
+      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet.",
+      {
+        chinese: `这个工作区没有技能“${name3.slice(0, 100)}”。${names.length > 0 ? `现有 ${names.length} 个：${shown}${more && "…"}` : ""}`
+      }
+    );
+  }
+  async requireUsable(name3) {
+    const file = await this.require(name3);
+    if (file.skill) return file;
+    throw unreadable2(file.name, file.problem);
+  }
+  /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
+  async prepare(skill) {
+    const bytes = Buffer.from(await formatSkill(skill));
+    if (bytes.length > MAX_FILE_BYTES) {
+      throw new BrowserError("too-large", `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, "Split the task.");
+    }
+    await parseSkill(skill.name, bytes).catch((error) => {
+      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.", {
+        chinese: `没有保存：${Flaw.of(error).chinese}`
+      });
+    });
+    return bytes;
+  }
+  /** Replaces the file whole or not at all, and gives its path. */
+  async write(name3, bytes) {
+    const folder = await this.#workspace.ensureFolder("skills");
+    const path = (await this.find(name3))?.path ?? join15(folder, `${name3}.md`);
+    try {
+      if ((await lstat2(path).catch(() => void 0))?.isSymbolicLink()) await rm6(path);
+      await replaceFile(path, bytes);
+    } catch (error) {
+      throw fileError(`${name3}.md could not be written, and is as it was`, error);
+    }
+    return path;
+  }
+  /** Gives the name as the file spelt it. */
+  async delete(name3) {
+    const file = await this.require(name3);
+    await rm6(file.path).catch((error) => {
+      throw fileError(`${file.name}.md could not be deleted`, error);
+    });
+    return file.name;
+  }
+  async #fileNames() {
+    const { root, paths } = this.#workspace;
+    try {
+      const folder = await realpath5(paths.skills);
+      if (!isWithin(await realpath5(root), folder)) throw new Error("it is a link that leaves the workspace");
+      return (await readdir3(folder)).filter((file) => SKILL_FILE.test(file));
+    } catch (error) {
+      if (error.code === "ENOENT") return [];
+      throw fileError("the skills folder cannot be read", error);
+    }
+  }
+  /** `undefined` if the file has just been deleted. */
+  async #read(file, known2) {
+    const path = join15(this.#workspace.paths.skills, file);
+    const stats = await lstat2(path).catch(() => void 0);
+    if (!stats) return void 0;
+    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    return known2?.stamp === stamp ? known2 : { stamp, file: await load(nameOf2(file), path, stats) };
+  }
+};
+
+// src/host/skills/file/watcher.ts
+import { basename as basename3, dirname as dirname5, resolve as resolve5 } from "node:path";
+var GATHER_MS = 100;
+var SkillWatcher = class {
+  #workspace;
+  #watching;
+  #timer;
+  constructor(workspace) {
+    this.#workspace = workspace;
+  }
+  async start() {
+    this.#watching ??= this.#watch();
+    await this.#watching;
+  }
+  announce() {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = void 0;
+      this.#workspace.part(Viewers).broadcast({ type: "skills-changed" });
+    }, GATHER_MS);
+  }
+  async dispose() {
+    await (await this.#watching)?.close();
+    clearTimeout(this.#timer);
+  }
+  /** Watches from a folder that exists, and sees only the way from there to the skill files. */
+  async #watch() {
+    const { watch } = await import("chokidar");
+    const { local, skills } = this.#workspace.paths;
+    const way = [dirname5(local), local, skills];
+    const watcher = watch(dirname5(local), {
+      ignoreInitial: true,
+      followSymlinks: false,
+      depth: 2,
+      ignored: (path) => !way.includes(resolve5(path)) && !(dirname5(resolve5(path)) === skills && SKILL_FILE.test(basename3(path)))
+    });
+    watcher.on("all", () => this.announce());
+    watcher.on("error", (error) => this.#workspace.log.warn(`the skill list will not update: ${messageOf(error)}`));
+    watcher.once("ready", () => this.announce());
+    return watcher;
+  }
+};
+
+// src/host/skills/refusal/check.ts
+import { isDeepStrictEqual } from "node:util";
 
 // src/host/skills/refusal/notices.ts
 var READ_MS = 3e3;
@@ -10234,7 +10634,7 @@ var ZH2 = {
   toModel: "已交给模型。",
   finished: (name3) => `“${name3}”已完成。`
 };
-function wordsOf3(workspace) {
+function wordsOf4(workspace) {
   return workspace.host.language() === "zh" ? ZH2 : EN2;
 }
 function sayControl(locator) {
@@ -10243,7 +10643,7 @@ function sayControl(locator) {
   return locator.within?.length ? `${name3} (${locator.within.join(", ")})` : name3;
 }
 function sayStep(workspace, { tool, args, target: target2, to, page }, most) {
-  const words = wordsOf3(workspace);
+  const words = wordsOf4(workspace);
   const verb = words.verbs[tool === "dialog" ? args.accept ? "accept" : "dismiss" : tool] ?? tool;
   const object2 = args.url ?? args.key ?? args.reason ?? args.direction;
   const content = sayControl(to) ?? args.text ?? args.paths ?? args.gone ?? (args.ms && `${args.ms} ms`);
@@ -10266,7 +10666,7 @@ async function agree(caller, { title, details, options }) {
   throw new BrowserError("denied", "the person did not agree, so this was not done", "Ask what they want instead.");
 }
 function confirmSave(caller, { skill, replaces }) {
-  const words = wordsOf3(caller.workspace);
+  const words = wordsOf4(caller.workspace);
   return agree(caller, {
     title: replaces ? words.replaceTitle : words.saveTitle,
     details: [
@@ -10285,7 +10685,7 @@ function confirmSave(caller, { skill, replaces }) {
   });
 }
 async function confirmInSkill(caller, title, details) {
-  const words = wordsOf3(caller.workspace);
+  const words = wordsOf4(caller.workspace);
   const options = [
     { id: "once", label: words.once },
     { id: "no", label: words.no }
@@ -10294,7 +10694,7 @@ async function confirmInSkill(caller, title, details) {
 }
 async function confirmRun(caller, skill, rows) {
   if (skill.confirmBefore !== true) return;
-  const words = wordsOf3(caller.workspace);
+  const words = wordsOf4(caller.workspace);
   const values = rows.length > 1 ? [[words.rows, String(rows.length)]] : Object.entries(rows[0] ?? {}).map(([name3, value]) => [words.param(name3), value]);
   await confirmInSkill(caller, words.runTitle, [[words.skill, skill.name], ...values]);
 }
@@ -10302,7 +10702,7 @@ async function confirmStep(caller, skill, step, number3) {
   const control = step.target?.name.toLowerCase() ?? "";
   if (!Array.isArray(skill.confirmBefore)) return;
   if (!skill.confirmBefore.some((word) => control.includes(word.toLowerCase()))) return;
-  const words = wordsOf3(caller.workspace);
+  const words = wordsOf4(caller.workspace);
   await confirmInSkill(caller, words.stepTitle, [
     [words.skill, skill.name],
     [words.step(number3), sayStep(caller.workspace, step, LONGEST_STEP)]
@@ -10316,7 +10716,7 @@ async function callerForRun(caller, { name: name3, version }) {
     async ask(question, signal) {
       const isApproval = question.options[0]?.id === "once";
       if (!isApproval || caller.readOnly) return caller.ask(question, signal);
-      const options = question.options.toSpliced(-1, 0, { id: "skill", label: wordsOf3(caller.workspace).waive });
+      const options = question.options.toSpliced(-1, 0, { id: "skill", label: wordsOf4(caller.workspace).waive });
       const answer = await caller.ask({ ...question, options }, signal);
       if (answer !== "skill") return answer;
       await grants.waiveSkill(name3, version);
@@ -10327,10 +10727,10 @@ async function callerForRun(caller, { name: name3, version }) {
   return running;
 }
 
-// src/host/skills/row-tabs.ts
+// src/host/skills/running/row-tabs.ts
 import { setTimeout as sleep8 } from "node:timers/promises";
 
-// src/host/skills/page-pattern.ts
+// src/host/skills/file/page-pattern.ts
 import { unescape as percentDecode } from "node:querystring";
 var ANY = "*";
 function segmentsOf(path) {
@@ -10370,7 +10770,7 @@ function isAtPage(pattern2, url2) {
   return wanted.origin === actual.origin && wanted.segments.length === actual.segments.length && wanted.segments.every((segment, index) => agrees(segment, actual.segments[index])) && [...wanted.query].every(([key, value]) => agrees(value, actual.query.get(key)));
 }
 
-// src/host/skills/row-tabs.ts
+// src/host/skills/running/row-tabs.ts
 var PAGE_WAIT_MS = 1e4;
 var LOOK_EVERY_MS = 20;
 var RowTabs = class {
@@ -10434,7 +10834,7 @@ found: ${this.current?.url ?? "no tab"}`
   }
 };
 
-// src/host/skills/text-read.ts
+// src/host/skills/running/text-read.ts
 async function keepText(caller, skillName, rows) {
   const { workspace } = caller;
   const heading = (index) => rows.length > 1 ? [`## Row ${index + 1}`] : [];
@@ -10450,21 +10850,7 @@ ${whole2}
   return { text: text3, cut: cut2, file: await saveIn(workspace, "exports", `${skillName}.md`, content).catch(ignoreGone) };
 }
 
-// src/protocol/skills.ts
-var MAX_ROWS = 500;
-function tidySkillName(name3) {
-  return name3.normalize("NFC").trim().replace(/\.md$/i, "").trim();
-}
-function skillNameKey(name3) {
-  return tidySkillName(name3).toLowerCase();
-}
-function ranges(numbers) {
-  const starts = numbers.filter((number3, index) => numbers[index - 1] !== number3 - 1);
-  const ends = numbers.filter((number3, index) => numbers[index + 1] !== number3 + 1);
-  return starts.map((start2, index) => start2 === ends[index] ? start2 : `${start2}-${ends[index]}`).join(", ");
-}
-
-// src/host/skills/values.ts
+// src/host/skills/running/values.ts
 var GivenValues = looseObject({});
 function refuse(seen, next, chinese) {
   throw new BrowserError("bad-arguments", seen, next, { chinese });
@@ -10529,7 +10915,7 @@ function checkRows(skill, rows) {
   });
 }
 
-// src/host/skills/replay.ts
+// src/host/skills/running/replay.ts
 var MOST_FAILURES_IN_A_ROW = 3;
 var QUIETLY = { observe: false, record: false };
 var ENDS_THE_RUN = /* @__PURE__ */ new Set([
@@ -10657,393 +11043,7 @@ function stepAfterPersonsPart(steps2, index, tabs) {
   return (wasHandedOff || wasLetThrough) && tabs.isAt(steps2[next]?.page) ? next : index;
 }
 
-// src/host/skills/store.ts
-import { createHash as createHash2 } from "node:crypto";
-import { lstat as lstat2, readdir as readdir3, readFile as readFile8, realpath as realpath5, rm as rm6 } from "node:fs/promises";
-import { join as join15 } from "node:path";
-
-// src/host/skills/format.ts
-import { isUtf8 } from "node:buffer";
-
-// src/host/skills/yaml-text.ts
-var ENTRY2 = /^( *(?:- +)?)([^\s:#"'[{-][^:]*):(?: +(.*))?$/s;
-var QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?: +#.*)?$/s;
-var BLOCK_HEADER = /^[|>][+\-\d]{0,2}$/;
-var FLOW = /^(?:\[.*\]|\{.*\})(?: +#.*)?$/s;
-var LIST_ITEM = /^( *- +)(.*)$/s;
-function indentOf(line) {
-  return line.search(/\S/);
-}
-function quote(value) {
-  return QUOTED.test(value) ? value : JSON.stringify(value);
-}
-function withPlainIndent(line) {
-  return line.replace(/^\s+/, (indent) => indent.replace(/[\t\u3000]/g, "  ").replace(/\s/g, " "));
-}
-function withPlainColon(line) {
-  return line.replace(/^( *- +\w+) *$/, "$1:").replace(/^( *(?:- +)?[\p{L}_][\p{L}\p{N}_]*) *[:：]\s*/u, "$1: ");
-}
-function quoteFreeText(lines, kindOf) {
-  let open4;
-  return lines.map((typed, index) => {
-    if (open4?.holds === "scalar" && indentOf(typed) > open4.indent) return typed;
-    const line = withPlainIndent(typed);
-    const indent = indentOf(line);
-    if (indent < 0 || line[indent] === "#") return line;
-    const item = open4?.holds === "items" && indent >= open4.indent && LIST_ITEM.exec(line);
-    if (item) return `${item[1]}${quote(item[2].trim())}`;
-    open4 = void 0;
-    const [, lead = "", key, rest = ""] = ENTRY2.exec(withPlainColon(line)) ?? [];
-    if (key === void 0) return line;
-    const kind = kindOf(key.trim());
-    const value = rest.trim();
-    if (value === "") {
-      if (kind === "texts") open4 = { indent: lead.length, holds: "items" };
-      return `${lead}${key}:`;
-    }
-    const next = lines.slice(index + 1, index + 20).find((later) => /^\s*[^\s#]/.test(later)) ?? "";
-    const continues = BLOCK_HEADER.test(value) || indentOf(withPlainIndent(next)) > lead.length;
-    if (continues) open4 = { indent: lead.length, holds: "scalar" };
-    const isYaml = continues || kind === "yaml" || kind === "texts" && FLOW.test(value);
-    return `${lead}${key}: ${isYaml ? value : quote(value)}`;
-  });
-}
-function readYaml(yaml, text3, firstLine, kindOf) {
-  const source = quoteFreeText(text3.split("\n"), kindOf).join("\n");
-  const document = yaml.parseDocument(source, { schema: "failsafe", prettyErrors: false });
-  const [error] = document.errors;
-  if (error)
-    throw new Flaw(error.message, `YAML 写法有误（${error.message}）`).atLine(
-      firstLine + source.slice(0, error.pos[0]).split("\n").length - 1
-    );
-  return document.toJS();
-}
-function writeYaml(yaml, value) {
-  const document = new yaml.Document(value, { schema: "failsafe", aliasDuplicateObjects: false });
-  yaml.visit(document, {
-    Seq(_key, list2, path) {
-      list2.flow = path.length > 1;
-    },
-    Scalar(_key, scalar) {
-      if (new RegExp("^\\s|\\s$|^$|\\p{Cc}", "u").test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
-    }
-  });
-  return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false });
-}
-
-// src/host/skills/format.ts
-var FORMAT_VERSION = 1;
-var MAX_FILE_BYTES = 256 * 1024;
-var MAX_STEPS2 = 200;
-var REPLAY_OPENING = /^( {0,3})(`{3,}|~{3,}) *replay\s*$/i;
-function hasReplayBlock(prose) {
-  return prose.split(/\r\n?|\n/).some((line) => REPLAY_OPENING.test(line));
-}
-function decode(bytes) {
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new Flaw(
-      "the file is not UTF-8; save it again with that encoding",
-      "文件不是 UTF-8 编码，请用“另存为”改成 UTF-8"
-    );
-  }
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
-}
-function headerKind(key) {
-  if (key === "format") return "yaml";
-  return key === "params" || key === "confirmBefore" ? "texts" : "text";
-}
-function refuseCode() {
-  throw new Flaw("it must be YAML", "只能用 YAML");
-}
-async function splitHeader(yaml, text3) {
-  const { default: matter } = await import("gray-matter");
-  const content = text3.trimStart().replace(/^---[ \t]+\n/, "---\n");
-  const firstLine = text3.slice(0, text3.search(/\S/)).split("\n").length;
-  try {
-    if (/^---(?!-)/.test(content) && !content.includes("\n---"))
-      throw new Flaw("it has no closing ---", "缺少结尾的 ---");
-    const parse2 = (source) => readYaml(yaml, source, firstLine, headerKind) ?? {};
-    const { data, content: body } = matter({ content }, { engines: { yaml: parse2, javascript: refuseCode } });
-    if (typeof data !== "object" || Array.isArray(data))
-      throw new Flaw("it must be lines of key: value", "每行应写成“键: 值”");
-    return { header: data, body };
-  } catch (error) {
-    throw Flaw.of(error).at("front matter", "文件头");
-  }
-}
-function checkVersion(format = FORMAT_VERSION) {
-  if (Number(format) === FORMAT_VERSION) return;
-  throw Number(format) > FORMAT_VERSION ? new Flaw(
-    `format ${Number(format)} needs a newer version of the plugin`,
-    `format ${Number(format)} 需要更新版本的插件`
-  ) : new Flaw(`format must be ${FORMAT_VERSION}`, `format 应为 ${FORMAT_VERSION}`);
-}
-function wordsOf4(value) {
-  const words = [value ?? []].flat().flatMap((item) => String(item).split(/[,，、;；]/));
-  return words.map((word) => word.trim()).filter(Boolean);
-}
-function readConfirmBefore(value) {
-  const words = wordsOf4(value);
-  const only = words.join().replace(/ +#.*/, "");
-  if (/^(true|yes|on|是)$/i.test(only)) return true;
-  return /^(false|no|off|none|否|无|)$/i.test(only) ? false : words;
-}
-function readDeclared(value) {
-  const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
-  const entries = isMapping ? Object.entries(value) : wordsOf4(value).map((name3) => [name3, ""]);
-  for (const [name3, example] of entries) {
-    if (!isParamName(name3) || typeof example !== "string")
-      throw new Flaw("params must be lines of name: example", "params 下每行应写成“参数名: 示例值”");
-  }
-  return new Map(entries.map(([name3, example]) => [name3, example || void 0]));
-}
-function readSteps(yaml, source, firstLine) {
-  const items = readYaml(yaml, withAngleBrackets(source), firstLine, (key) => LIST_KEYS.has(key) ? "texts" : "text");
-  if (!Array.isArray(items))
-    throw new Flaw(
-      'the replay block must be a list of steps, each starting with "- "',
-      "replay 块里的每一步都要以“- ”开头"
-    );
-  if (items.length > MAX_STEPS2)
-    throw new Flaw(`the replay block has more than ${MAX_STEPS2} steps`, `replay 块超过了 ${MAX_STEPS2} 步`);
-  return items.map((item, index) => {
-    try {
-      return readStep(item);
-    } catch (error) {
-      throw Flaw.of(error).at(`step ${index + 1}`, `第 ${index + 1} 步`);
-    }
-  });
-}
-function splitBody(yaml, body, firstLine) {
-  const lines = body.split("\n");
-  const start2 = lines.findIndex((line) => REPLAY_OPENING.test(line));
-  if (start2 < 0) return { prose: body.trim(), steps: [] };
-  const [, indent = "", fence = ""] = REPLAY_OPENING.exec(lines[start2]) ?? [];
-  const end = lines.findIndex((line, index) => index > start2 && line.trimEnd() === indent + fence);
-  if (end < 0)
-    throw new Flaw(`the replay block has no closing ${fence}`, `replay 块缺少结尾的 ${fence}`).atLine(firstLine + start2);
-  const prose = lines.toSpliced(start2, end - start2 + 1).join("\n");
-  if (hasReplayBlock(prose)) throw new Flaw("there is more than one replay block", "replay 块只能有一个");
-  return { prose: prose.trim(), steps: readSteps(yaml, lines.slice(start2 + 1, end).join("\n"), firstLine + start2 + 1) };
-}
-function paramsOf(declared, prose, steps2) {
-  const used = steps2.length > 0 ? paramsOfSteps(steps2) : [...declared.keys(), ...paramsIn(prose)];
-  const unused = [...declared.keys()].find((name3) => !used.includes(name3));
-  if (unused) throw new Flaw(`no replay step uses the parameter "${unused}"`, `没有哪一步用到参数“${unused}”`);
-  return [.../* @__PURE__ */ new Set([...declared.keys(), ...used])].map((name3) => {
-    const example = declared.get(name3);
-    return example === void 0 ? { name: name3 } : { name: name3, example };
-  });
-}
-async function parseSkill(name3, bytes) {
-  const yaml = await import("yaml");
-  const text3 = decode(bytes);
-  const { header, body } = await splitHeader(yaml, text3);
-  checkVersion(header.format);
-  const { prose, steps: steps2 } = splitBody(yaml, body, text3.split("\n").length - body.split("\n").length + 1);
-  if (prose === "" && steps2.length === 0) throw new Flaw("the file has no steps", "文件里没有步骤");
-  return {
-    name: name3,
-    description: typeof header.description === "string" ? header.description.trim() : "",
-    params: paramsOf(readDeclared(header.params), prose, steps2),
-    confirmBefore: readConfirmBefore(header.confirmBefore),
-    prose,
-    steps: steps2
-  };
-}
-async function formatSkill({ name: name3, description, params, confirmBefore, prose, steps: steps2 }) {
-  const yaml = await import("yaml");
-  const header = {
-    format: String(FORMAT_VERSION),
-    name: name3,
-    description,
-    ...params.length > 0 && { params: Object.fromEntries(params.map((param) => [param.name, param.example ?? ""])) },
-    ...confirmBefore && { confirmBefore: confirmBefore === true ? "true" : confirmBefore }
-  };
-  const sections = [`---
-${writeYaml(yaml, header)}---`, prose];
-  if (steps2.length > 0) sections.push(`\`\`\`replay
-${writeYaml(yaml, steps2.map(writeStep))}\`\`\``);
-  return `${sections.filter(Boolean).join("\n\n")}
-`;
-}
-
-// src/host/skills/store.ts
-var SKILL_FILE = /^[^.].*\.md$/is;
-var MOST_NAMES_SUGGESTED = 30;
-var FILES_AT_ONCE = 32;
-function nameOf2(file) {
-  return file.slice(0, -".md".length);
-}
-function fileError(seen, cause) {
-  const reason = cause.code ?? messageOf(cause);
-  return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
-}
-function unreadable2(name3, { message: message3, chinese }) {
-  return new BrowserError("skill-invalid", `${name3}.md cannot be read: ${message3}`, "Correct the file.", {
-    chinese: `无法读取 ${name3}.md：${chinese}`
-  });
-}
-async function load(name3, path, stats) {
-  let version = "";
-  try {
-    if (!stats.isFile()) throw new Flaw("it is a link or a folder, not a file", "这是链接或文件夹，不是文件");
-    if (stats.size > MAX_FILE_BYTES)
-      throw new Flaw(`the file is larger than ${MAX_FILE_BYTES / 1024} KB`, `文件超过了 ${MAX_FILE_BYTES / 1024} KB`);
-    const bytes = await readFile8(path);
-    version = createHash2("sha256").update(bytes).digest("hex");
-    return { name: name3, path, version, skill: await parseSkill(name3, bytes) };
-  } catch (error) {
-    return { name: name3, path, version, problem: Flaw.of(error) };
-  }
-}
-var SkillStore = class {
-  #workspace;
-  #listed = /* @__PURE__ */ new Map();
-  #listing = Promise.resolve([]);
-  constructor(workspace) {
-    this.#workspace = workspace;
-  }
-  /** Calls take turns, so that each parses only the files that changed since the one before. */
-  list() {
-    const list2 = () => this.#list();
-    this.#listing = this.#listing.then(list2, list2);
-    return this.#listing;
-  }
-  async #list() {
-    const byName = new Intl.Collator("zh", { numeric: true });
-    const files = (await this.#fileNames()).sort((a, b) => byName.compare(nameOf2(a), nameOf2(b)));
-    const listed = /* @__PURE__ */ new Map();
-    for (let start2 = 0; start2 < files.length; start2 += FILES_AT_ONCE) {
-      const batch = files.slice(start2, start2 + FILES_AT_ONCE);
-      const entries = await Promise.all(batch.map((file) => this.#read(file, this.#listed.get(file))));
-      for (const [index, entry] of entries.entries()) if (entry) listed.set(batch[index], entry);
-    }
-    this.#listed = listed;
-    return [...listed.values()].map((entry) => entry.file);
-  }
-  async find(name3) {
-    const alike = (await this.#fileNames()).filter((file2) => skillNameKey(nameOf2(file2)) === skillNameKey(name3));
-    const file = alike.find((each) => nameOf2(each) === name3) ?? alike[0];
-    return file === void 0 ? void 0 : (await this.#read(file))?.file;
-  }
-  async require(name3) {
-    const file = await this.find(name3);
-    if (file) return file;
-    const names = (await this.#fileNames()).map((each) => JSON.stringify(nameOf2(each)));
-    const shown = names.slice(0, MOST_NAMES_SUGGESTED).join(", ");
-    const more = names.length > MOST_NAMES_SUGGESTED ? ` and ${names.length - MOST_NAMES_SUGGESTED} more` : "";
-    throw new BrowserError(
-      "skill-not-found",
-      `this workspace has no skill ${JSON.stringify(name3.slice(0, 100))}`,
-      names.length > 0 ? `It has ${shown}${more}.` : "It has no skills yet.",
-      {
-        chinese: `这个工作区没有技能“${name3.slice(0, 100)}”。${names.length > 0 ? `现有 ${names.length} 个：${shown}${more && "…"}` : ""}`
-      }
-    );
-  }
-  async requireUsable(name3) {
-    const file = await this.require(name3);
-    if (file.skill) return file;
-    throw unreadable2(file.name, file.problem);
-  }
-  /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
-  async prepare(skill) {
-    const bytes = Buffer.from(await formatSkill(skill));
-    if (bytes.length > MAX_FILE_BYTES) {
-      throw new BrowserError("too-large", `the skill is larger than ${MAX_FILE_BYTES / 1024} KB`, "Split the task.");
-    }
-    await parseSkill(skill.name, bytes).catch((error) => {
-      throw new BrowserError("skill-invalid", messageOf(error), "Nothing was saved.", {
-        chinese: `没有保存：${Flaw.of(error).chinese}`
-      });
-    });
-    return bytes;
-  }
-  /** Replaces the file whole or not at all, and gives its path. */
-  async write(name3, bytes) {
-    const folder = await this.#workspace.ensureFolder("skills");
-    const path = (await this.find(name3))?.path ?? join15(folder, `${name3}.md`);
-    try {
-      if ((await lstat2(path).catch(() => void 0))?.isSymbolicLink()) await rm6(path);
-      await replaceFile(path, bytes);
-    } catch (error) {
-      throw fileError(`${name3}.md could not be written, and is as it was`, error);
-    }
-    return path;
-  }
-  /** Gives the name as the file spelt it. */
-  async delete(name3) {
-    const file = await this.require(name3);
-    await rm6(file.path).catch((error) => {
-      throw fileError(`${file.name}.md could not be deleted`, error);
-    });
-    return file.name;
-  }
-  async #fileNames() {
-    const { root, paths } = this.#workspace;
-    try {
-      const folder = await realpath5(paths.skills);
-      if (!isWithin(await realpath5(root), folder)) throw new Error("it is a link that leaves the workspace");
-      return (await readdir3(folder)).filter((file) => SKILL_FILE.test(file));
-    } catch (error) {
-      if (error.code === "ENOENT") return [];
-      throw fileError("the skills folder cannot be read", error);
-    }
-  }
-  /** `undefined` if the file has just been deleted. */
-  async #read(file, known2) {
-    const path = join15(this.#workspace.paths.skills, file);
-    const stats = await lstat2(path).catch(() => void 0);
-    if (!stats) return void 0;
-    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-    return known2?.stamp === stamp ? known2 : { stamp, file: await load(nameOf2(file), path, stats) };
-  }
-};
-
-// src/host/skills/watcher.ts
-import { basename as basename3, dirname as dirname5, resolve as resolve5 } from "node:path";
-var GATHER_MS = 100;
-var SkillWatcher = class {
-  #workspace;
-  #watching;
-  #timer;
-  constructor(workspace) {
-    this.#workspace = workspace;
-  }
-  async start() {
-    this.#watching ??= this.#watch();
-    await this.#watching;
-  }
-  announce() {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = void 0;
-      this.#workspace.part(Viewers).broadcast({ type: "skills-changed" });
-    }, GATHER_MS);
-  }
-  async dispose() {
-    await (await this.#watching)?.close();
-    clearTimeout(this.#timer);
-  }
-  /** Watches from a folder that exists, and sees only the way from there to the skill files. */
-  async #watch() {
-    const { watch } = await import("chokidar");
-    const { local, skills } = this.#workspace.paths;
-    const way = [dirname5(local), local, skills];
-    const watcher = watch(dirname5(local), {
-      ignoreInitial: true,
-      followSymlinks: false,
-      depth: 2,
-      ignored: (path) => !way.includes(resolve5(path)) && !(dirname5(resolve5(path)) === skills && SKILL_FILE.test(basename3(path)))
-    });
-    watcher.on("all", () => this.announce());
-    watcher.on("error", (error) => this.#workspace.log.warn(`the skill list will not update: ${messageOf(error)}`));
-    watcher.once("ready", () => this.announce());
-    return watcher;
-  }
-};
-
-// src/host/skills/runs.ts
+// src/host/skills/running/runs.ts
 var LONGEST_STEP2 = 200;
 var MOST_RESULTS_KEPT = 20;
 var Runs = class {
@@ -14041,7 +14041,7 @@ async function expandSkill(name3, workspace) {
   return workspace.part(Secrets).mask(lines.join("\n"));
 }
 
-// src/host/skills/templates.ts
+// src/host/skills/saving/templates.ts
 import { unescape as percentDecode2 } from "node:querystring";
 var WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
 function isCommonplace(value) {
@@ -14118,29 +14118,7 @@ function splitAt(text3, value, param) {
   return [...pieces, rest];
 }
 
-// src/host/skills/candidates.ts
-var CHOICES = /^(option|clickable|radio|treeitem|menuitemradio|menuitemcheckbox|row|cell|gridcell|text)$/;
-function typedValue({ tool, args: { text: text3 }, target: target2, secret }) {
-  const isValue = typeof text3 === "string" && !secret && !/^(true|false)$/.test(text3);
-  return (tool === "type" || tool === "dialog") && isValue ? [{ value: text3, name: target2?.name ?? "" }] : [];
-}
-function chosenValues({ target: target2, around = [] }) {
-  const cells = around.map(splitCell).map(({ column = "", text: text3 }) => ({ value: text3, name: column }));
-  const isChoice2 = target2 && (CHOICES.test(target2.role) || target2.role === "link" && around.length > 0);
-  return [...cells, ...isChoice2 ? [{ value: target2.name, name: "" }] : []];
-}
-function candidatesIn(actions) {
-  const candidates = [];
-  for (const { value, name: name3 } of [...actions.flatMap(typedValue), ...actions.flatMap(chosenValues)]) {
-    if (value.trim() === "" || candidates.some((known2) => known2.value === value)) continue;
-    const label = name3.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "";
-    const isFree = isParamName(label) && !candidates.some((known2) => known2.name === label);
-    candidates.push({ value, name: isFree ? label : `value${candidates.length + 1}` });
-  }
-  return candidates;
-}
-
-// src/host/skills/page-trail.ts
+// src/host/skills/saving/page-trail.ts
 var RECORD_ID = /^\d+(\.\w+)?$|(\d.*){3}|^(?=.*\d)[\w-]{12,}$/;
 var STAGE = /^[\p{L}_-]{0,16}\d{0,2}$/u;
 function slugOf(text3) {
@@ -14205,12 +14183,12 @@ var PageTrail = class {
   }
 };
 
-// src/host/skills/compile.ts
+// src/host/skills/saving/compile.ts
 function typedIn(actions) {
   return actions.flatMap(({ tool, args }) => tool === "type" && typeof args.text === "string" ? [args.text] : []);
 }
 function stepOf(workspace, action) {
-  const words = wordsOf3(workspace);
+  const words = wordsOf4(workspace);
   const holdsSecret = (step) => textsOf(step).some((text3) => workspace.part(Secrets).mask(text3).includes(HIDDEN));
   const handoff2 = (reason) => ({ tool: "handoff", args: { reason } });
   const { tool, target: target2, to } = action;
@@ -14311,7 +14289,7 @@ function compileSteps(workspace, recorded, values) {
   return steps2;
 }
 
-// src/host/skills/names.ts
+// src/host/skills/file/names.ts
 var MAX_NAME_LENGTH = 60;
 var FORBIDDEN2 = /[<>:"/\\|?*\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/u;
 var RULES_IN_CHINESE = `这个名字不能用作文件名：最多 ${MAX_NAME_LENGTH} 个字，不含 < > : " / \\ | ? *，不以点开头或结尾，不以 .md 结尾，也不是 CON 这类设备名。`;
@@ -14333,7 +14311,7 @@ function checkSkillName(typed) {
   return name3;
 }
 
-// src/host/skills/draft.ts
+// src/host/skills/saving/draft.ts
 function refuse2(seen, next, chinese) {
   throw new BrowserError("bad-arguments", seen, `Nothing was saved. ${next}`, { chinese });
 }
@@ -14402,7 +14380,29 @@ async function draftSkill(workspace, request) {
   return { skill, bytes: await store2.prepare(skill), replaces };
 }
 
-// src/host/skills/gestures.ts
+// src/host/skills/recording/candidates.ts
+var CHOICES = /^(option|clickable|radio|treeitem|menuitemradio|menuitemcheckbox|row|cell|gridcell|text)$/;
+function typedValue({ tool, args: { text: text3 }, target: target2, secret }) {
+  const isValue = typeof text3 === "string" && !secret && !/^(true|false)$/.test(text3);
+  return (tool === "type" || tool === "dialog") && isValue ? [{ value: text3, name: target2?.name ?? "" }] : [];
+}
+function chosenValues({ target: target2, around = [] }) {
+  const cells = around.map(splitCell).map(({ column = "", text: text3 }) => ({ value: text3, name: column }));
+  const isChoice2 = target2 && (CHOICES.test(target2.role) || target2.role === "link" && around.length > 0);
+  return [...cells, ...isChoice2 ? [{ value: target2.name, name: "" }] : []];
+}
+function candidatesIn(actions) {
+  const candidates = [];
+  for (const { value, name: name3 } of [...actions.flatMap(typedValue), ...actions.flatMap(chosenValues)]) {
+    if (value.trim() === "" || candidates.some((known2) => known2.value === value)) continue;
+    const label = name3.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "";
+    const isFree = isParamName(label) && !candidates.some((known2) => known2.name === label);
+    candidates.push({ value, name: isFree ? label : `value${candidates.length + 1}` });
+  }
+  return candidates;
+}
+
+// src/host/skills/recording/gestures.ts
 var MODIFIER_NAMES = { Control: MODIFIER.ctrl, Meta: MODIFIER.meta, Alt: MODIFIER.alt, Shift: MODIFIER.shift };
 var NO_KEY_OF_ITS_OWN = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified)$/;
 var MOVES_THE_CARET = /^(Arrow\w+|Home|End|PageUp|PageDown)$/;
@@ -14429,7 +14429,7 @@ function keyMeaning({ key, modifiers: modifiers2 }, focused) {
   return "edit";
 }
 
-// src/host/skills/recorder.ts
+// src/host/skills/recording/recorder.ts
 var LOOK_MS = 3e3;
 var DRAG_PX = 10;
 var EMPTY_SPACE_PX = 60;
@@ -14544,7 +14544,7 @@ var Recorder = class {
       if (input2.action !== "stop") this.#add(input2.action, {});
     } else {
       this.#dropClickOn(this.#press?.seen);
-      this.#add("handoff", { reason: wordsOf3(this.#workspace).chooseFiles });
+      this.#add("handoff", { reason: wordsOf4(this.#workspace).chooseFiles });
     }
   }
   async #continueField(seen) {
@@ -14615,7 +14615,7 @@ var Recorder = class {
   }
 };
 
-// src/host/skills/recordings.ts
+// src/host/skills/recording/recordings.ts
 var LONGEST_STEP3 = 200;
 var Recordings = class {
   #workspace;
@@ -14697,7 +14697,7 @@ var Recordings = class {
   }
 };
 
-// src/host/skills/person-run.ts
+// src/host/skills/running/person-run.ts
 async function startForPerson({ workspace, sessionId, readOnly }, name3, rows) {
   checkRows((await workspace.part(SkillStore).requireUsable(name3)).skill, rows);
   workspace.part(Recordings).assertIdle(sessionId);
@@ -14736,7 +14736,7 @@ async function runCommand([, alone, named, pairs = ""], { caller }) {
   const { ended } = await startForPerson(caller, name3, [readPairs(pairs)]);
   const { rows, skill } = await unlessAborted(ended, signal);
   const [row] = rows;
-  if (!row?.error) return wordsOf3(workspace).finished(skill.name);
+  if (!row?.error) return wordsOf4(workspace).finished(skill.name);
   const { error, finished } = row;
   const said = saidBySite(error);
   const secrets = workspace.part(Secrets);
@@ -14752,7 +14752,7 @@ function addSkillCommands(plugin) {
       const named = await workspace.part(SkillStore).find(hint);
       const rest = named && names.en === "edit-skill" ? mentionToken("skill", named.name) : hint;
       say(`${mentionToken("task", inChinese2 ? names.zh : names.en)} ${rest}`.trim());
-      return wordsOf3(workspace).toModel;
+      return wordsOf4(workspace).toModel;
     });
   }
 }
@@ -14761,7 +14761,7 @@ function addSkillCommands(plugin) {
 import { readFile as readFile10 } from "node:fs/promises";
 import { relative as relative3, sep as sep3 } from "node:path";
 
-// src/host/skills/reveal.ts
+// src/host/skills/file/reveal.ts
 import { spawn as spawn2 } from "node:child_process";
 import { once as once7 } from "node:events";
 async function reveal(path) {
@@ -15480,7 +15480,7 @@ function leanSchema(schema2) {
   return Object.fromEntries(kept.map(lean));
 }
 
-// src/host/skills/report.ts
+// src/host/skills/running/report.ts
 var LONGEST_STEP4 = 160;
 var MOST_STEPS_LISTED = 20;
 var MOST_FAILURES_EXPLAINED = 10;

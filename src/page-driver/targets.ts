@@ -1,12 +1,12 @@
 /** From what the model or a skill names to exactly one element. It never guesses between two. */
 import { setTimeout as pause } from 'node:timers/promises'
 import { BrowserError, ignoreGone } from '../cdp/errors.ts'
-import { discoverClosedRoots, discoverListeners, isDiscovered } from './discovery.ts'
 import type { PageDriver } from './driver.ts'
 import { PageElement } from './element.ts'
 import { DocumentGone, type Frame } from './frame.ts'
 import type { Match, Matches } from './in-page/messages.ts'
 import type { Place } from './refs.ts'
+import { discoverClosedRoots, discoverListeners, isDiscovered } from './seeing/discovery.ts'
 import type { Locator, Point, Target } from './types.ts'
 
 /** A replay waits this long for a slow page to show its next control. */

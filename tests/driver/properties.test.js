@@ -2,10 +2,10 @@ import fc from 'fast-check'
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, test } from 'vitest'
 import { wrapUntrusted } from '../../src/host/pipeline/output.ts'
-import { Budget } from '../../src/page-driver/budget.ts'
-import { difference } from '../../src/page-driver/diff.ts'
-import { parseKey } from '../../src/page-driver/keys.ts'
-import { compareReadBack } from '../../src/page-driver/read-back.ts'
+import { parseKey } from '../../src/page-driver/acting/keys.ts'
+import { compareReadBack } from '../../src/page-driver/acting/read-back.ts'
+import { Budget } from '../../src/page-driver/seeing/budget.ts'
+import { difference } from '../../src/page-driver/seeing/diff.ts'
 
 const holds = (...args) => fc.assert(fc.property(...args), { seed: 7, numRuns: 300 })
 const lines = fc.array(fc.constantFrom(...'abcdefgh'), { maxLength: 30 })

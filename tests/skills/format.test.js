@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { formatSkill, parseSkill } from '../../src/host/skills/format.ts'
-import { checkSkillName } from '../../src/host/skills/names.ts'
-import { fillText, fillUrl, literal } from '../../src/host/skills/placeholders.ts'
+import { formatSkill, parseSkill } from '../../src/host/skills/file/format.ts'
+import { checkSkillName } from '../../src/host/skills/file/names.ts'
+import { fillText, fillUrl, literal } from '../../src/host/skills/file/placeholders.ts'
 
 const seeded = { seed: 6, numRuns: 300 }
 const parse = (text) => parseSkill('note', Buffer.from(text))

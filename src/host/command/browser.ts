@@ -10,7 +10,7 @@ import { Conversations } from '../pipeline/conversations.ts'
 import { runStep } from '../pipeline/run-step.ts'
 import type { Caller } from '../pipeline/types.ts'
 import type { Invocation } from '../plugin.ts'
-import { Runs } from '../skills/runs.ts'
+import { Runs } from '../skills/running/runs.ts'
 import { failingInPersonsLanguage } from './failure.ts'
 import { parseCommandLine } from './line.ts'
 

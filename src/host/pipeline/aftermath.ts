@@ -1,5 +1,5 @@
 /** What an action caused besides the change in the page: errors, blocked requests, a file dialog, work still going on. */
-import type { Action } from '../../page-driver/action.ts'
+import type { Action } from '../../page-driver/acting/action.ts'
 import { Fence } from '../guards/fence.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Workspace } from '../workspace/workspace.ts'

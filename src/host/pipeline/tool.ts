@@ -1,10 +1,10 @@
 /** What a tool is. Everything that tools have in common happens in `run-step.ts`, so a definition stays short. */
 import type * as v from 'valibot'
 import type { Tab } from '../../cdp/tab.ts'
-import type { Action } from '../../page-driver/action.ts'
+import type { Action } from '../../page-driver/acting/action.ts'
 import type { PageDriver } from '../../page-driver/driver.ts'
 import type { PageElement } from '../../page-driver/element.ts'
-import type { Sight } from '../../page-driver/sight.ts'
+import type { Sight } from '../../page-driver/seeing/sight.ts'
 import type { Target } from '../../page-driver/types.ts'
 import type { Caller, Intent, Step, StepOptions, StepResult } from './types.ts'
 

@@ -5,10 +5,10 @@ import type { ParamValues } from '../../protocol/skills.ts'
 import { failingInPersonsLanguage, inChinese } from '../command/failure.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Invocation, Plugin } from '../plugin.ts'
+import { SkillStore } from './file/store.ts'
 import { TASKS } from './mentions.ts'
-import { startForPerson } from './person-run.ts'
 import { saidBySite } from './refusal/check.ts'
-import { SkillStore } from './store.ts'
+import { startForPerson } from './running/person-run.ts'
 import { wordsOf } from './words.ts'
 
 const QUOTED = `"[^"]*"|“[^”]*”|'[^']*'`

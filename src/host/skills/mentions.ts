@@ -2,9 +2,9 @@ import { shownPath } from '../files/saving.ts'
 import { Secrets } from '../guards/secrets.ts'
 import { ONLY_OUR_TOOLS } from '../prompt.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { formatSkill } from './format.ts'
-import { placeholder } from './placeholders.ts'
-import { SkillStore } from './store.ts'
+import { formatSkill } from './file/format.ts'
+import { placeholder } from './file/placeholders.ts'
+import { SkillStore } from './file/store.ts'
 
 const HOW_TO_SAVE = `Words beside the token are only hints. First restate the skill's name, purpose, steps and parameters, and call workspace_browser_save_skill only after the person agrees. Write the steps in plain words, with <<param>> for what changes, and with no refs and no secrets. This is not one of DSH's own skills: write no file yourself. ${ONLY_OUR_TOOLS}`
 

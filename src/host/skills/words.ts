@@ -1,7 +1,7 @@
 import { shorten } from '../guards/question.ts'
 import { Secrets } from '../guards/secrets.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import type { SkillStep } from './steps.ts'
+import type { SkillStep } from './file/steps.ts'
 
 /** What the host says to the person about skills. What it says to the model is English. */
 const EN = {

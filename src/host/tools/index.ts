@@ -3,7 +3,7 @@ import { runStep } from '../pipeline/run-step.ts'
 import type { Tool } from '../pipeline/tool.ts'
 import type { Step } from '../pipeline/types.ts'
 import type { Plugin, ToolRegistration } from '../plugin.ts'
-import { Runs } from '../skills/runs.ts'
+import { Runs } from '../skills/running/runs.ts'
 import { TOOLS } from './catalog.ts'
 import { runSkillTool, saveSkillTool } from './skills.ts'
 

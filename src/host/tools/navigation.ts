@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
-import { goTo, goToEntry, historyEntry, reload as reloadPage, reloadResends } from '../../page-driver/going.ts'
+import { goTo, goToEntry, historyEntry, reload as reloadPage, reloadResends } from '../../page-driver/acting/going.ts'
 import { Fence } from '../guards/fence.ts'
 import { checkUrl, STAY_AWAY } from '../guards/urls.ts'
 import { checkTabUrl } from '../pipeline/current-tab.ts'

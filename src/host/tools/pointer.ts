@@ -1,8 +1,8 @@
 import * as v from 'valibot'
+import { modifierName } from '../../page-driver/acting/keys.ts'
+import * as pointer from '../../page-driver/acting/pointer.ts'
+import { scroll as scrollPane } from '../../page-driver/acting/scrolling.ts'
 import type { PageElement } from '../../page-driver/element.ts'
-import { modifierName } from '../../page-driver/keys.ts'
-import * as pointer from '../../page-driver/pointer.ts'
-import { scroll as scrollPane } from '../../page-driver/scrolling.ts'
 import { definePageTool } from '../pipeline/tool.ts'
 import { hasOneTarget, ONE_TARGET, ref, target, targetOf } from './arguments.ts'
 

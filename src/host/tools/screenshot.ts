@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { BrowserError } from '../../cdp/errors.ts'
 import type { PageElement } from '../../page-driver/element.ts'
-import { type Picture, type Screenshot, takeScreenshot } from '../../page-driver/screenshot.ts'
+import { type Picture, type Screenshot, takeScreenshot } from '../../page-driver/seeing/screenshot.ts'
 import { saveIn } from '../files/saving.ts'
 import { definePageTool } from '../pipeline/tool.ts'
 import { ref, targetOf } from './arguments.ts'

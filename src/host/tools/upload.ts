@@ -1,6 +1,6 @@
 import * as v from 'valibot'
+import { upload as giveFiles } from '../../page-driver/acting/upload.ts'
 import type { PageElement } from '../../page-driver/element.ts'
-import { upload as giveFiles } from '../../page-driver/upload.ts'
 import { resolveUploads } from '../guards/files.ts'
 import { definePageTool } from '../pipeline/tool.ts'
 import { hasOneTarget, ONE_TARGET, phrase, target, targetOf } from './arguments.ts'

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { sleep, waitForText } from '../../page-driver/waiting.ts'
+import { sleep, waitForText } from '../../page-driver/acting/waiting.ts'
 import { definePageTool } from '../pipeline/tool.ts'
 import { phrase } from './arguments.ts'
 

@@ -1,12 +1,12 @@
 /** Reads a page, or one part of it, as Markdown, with the content of each frame in its place. */
 
 import { BrowserError } from '../../cdp/errors.ts'
-import { discoverClosedRoots } from '../discovery.ts'
 import type { PageDriver } from '../driver.ts'
 import type { Frame } from '../frame.ts'
 import type { PageState } from '../in-page/messages.ts'
-import { FRAME_PARSE_MS } from '../look.ts'
 import type { Place } from '../refs.ts'
+import { discoverClosedRoots } from '../seeing/discovery.ts'
+import { FRAME_PARSE_MS } from '../seeing/look.ts'
 import { FRAME_MARK, type FrameMarkdown, type MarkdownRequest } from './messages.ts'
 import { readPdf } from './pdf.ts'
 
