@@ -11,6 +11,8 @@ const FIRST_FRAME_MS = 500
 const THUMBNAIL_MS = 3000
 const MAX_DETAIL = 3
 const MAX_ENLARGEMENTS = 4
+/** A frame that seems older than this was not overtaken: the clock was set back. */
+const MAX_OVERTAKEN_S = 2
 
 export interface CastOptions {
   maxWidth: number
@@ -74,6 +76,7 @@ export class Screencast {
   #options: CastOptions | undefined
   /** As Chrome sent it: sized in device-independent pixels, before the page's zoom. */
   #last: Picture | undefined
+  #drawnAt = 0
   #zoom = 1
   #timer: NodeJS.Timeout | undefined
 
@@ -84,12 +87,16 @@ export class Screencast {
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // A late acknowledgement makes Chrome drop frames, the last one included. Pacing is the receiver's job.
       session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreGone)
+      // Chrome encodes frames side by side, so one can overtake another.
+      const { timestamp = this.#drawnAt } = metadata
+      if (timestamp < this.#drawnAt && timestamp > this.#drawnAt - MAX_OVERTAKEN_S) return
+      this.#drawnAt = timestamp
       const scale = metadata.pageScaleFactor || 1
       const picture = { base64: data, width: metadata.deviceWidth / scale, height: metadata.deviceHeight / scale }
       if (isDeepStrictEqual(picture, this.#last) || isEnlarged(tab, metadata)) return
       this.#last = picture
       this.#publish(picture)
-      this.#after(STILL_MS, () => this.#addDetail(picture))
+      this.#after(STILL_MS, () => this.#cameToRest(picture))
     })
     session.on('Page.frameResized', () => this.#readZoom())
     session.on('Page.domContentEventFired', () => this.#readZoom())
@@ -128,16 +135,21 @@ export class Screencast {
     if (this.#last) this.#publish(this.#last)
   }
 
+  /** On a busy machine Chrome skips frames, and the last of a movement may be among them. */
+  #cameToRest(still: Picture): void {
+    const options = this.#options
+    if (!options) return
+    const scale = Math.min(options.maxWidth / still.width, options.maxHeight / still.height, MAX_DETAIL)
+    if (this.#tab.chrome.headless && scale >= 1.1) void this.#addDetail(still, scale, options.quality)
+    else provokeFrame(this.#session)
+  }
+
   /**
    * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
    * larger pane the still page is drawn again at that scale. In a real window this would flicker.
    */
-  async #addDetail(still: Picture): Promise<void> {
-    const options = this.#options
-    if (!options || !this.#tab.chrome.headless) return
+  async #addDetail(still: Picture, scale: number, quality: number): Promise<void> {
     const { width, height } = still
-    const scale = Math.min(options.maxWidth / width, options.maxHeight / height, MAX_DETAIL)
-    if (scale < 1.1) return
     // Asked first, because a tab that waits for its server answers late, and would hold up input until then.
     const metrics = await this.#session.send('Page.getLayoutMetrics').catch(ignoreGone)
     if (!metrics || still !== this.#last) return
@@ -148,7 +160,7 @@ export class Screencast {
       enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS))
       const detail = await this.#captureUnlessInterrupted({
         format: 'jpeg',
-        quality: options.quality,
+        quality,
         clip: { x: pageX * this.#zoom, y: pageY * this.#zoom, width, height, scale },
       })
       if (detail && still === this.#last) this.#publish({ ...still, base64: detail })
