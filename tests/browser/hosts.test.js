@@ -58,8 +58,9 @@ test('unloading lets go of the browser, and loading again adopts it, even with a
   const { pid, port } = await statusOf(chat)
   const patchFile = join(dsh.home, 'profiles/web/cordis.patch.yml')
   const patch = readFileSync(patchFile, 'utf8')
-  writeFileSync(patchFile, '- id: workspace-browser\n  disabled: true\n')
-  await expect.poll(() => statusOf(chat).catch(() => 'unloaded')).toBe('unloaded')
+  // DSH's watcher drops a change that comes right after its start, or after the one before.
+  const unload = () => writeFileSync(patchFile, '- id: workspace-browser\n  disabled: true\n')
+  await expect.poll(() => statusOf(chat).then(unload, () => 'unloaded'), { interval: 500 }).toBe('unloaded')
   const attached = async () => {
     const socket = new WebSocket(
       (await (await fetch(`http://127.0.0.1:${port}/json/version`)).json()).webSocketDebuggerUrl,
@@ -72,7 +73,6 @@ test('unloading lets go of the browser, and loading again adopts it, even with a
   await expect.poll(attached).toEqual([])
 
   writeFileSync(join(homeOf(dsh, 'kept'), 'endpoint.json'), '{"port": 1\0\0')
-  // DSH's watcher drops a change that comes right after the one before.
   const loadAgain = () => statusOf(chat).catch(() => writeFileSync(patchFile, patch))
   await expect.poll(loadAgain, { interval: 500 }).toBeDefined()
   await reaches(chat, 'running')
