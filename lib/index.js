@@ -595,6 +595,51 @@ function inPageScript(name3) {
   return text3;
 }
 
+// src/cdp/isolated-world.ts
+var IsolatedWorld = class _IsolatedWorld {
+  session;
+  contextId;
+  /** Within one document, the same name gives the same world. */
+  static async open(session, frameId, worldName) {
+    const { executionContextId } = await session.send("Page.createIsolatedWorld", { frameId, worldName });
+    return new _IsolatedWorld(session, executionContextId);
+  }
+  constructor(session, contextId) {
+    this.session = session;
+    this.contextId = contextId;
+  }
+  async evaluate(expression, returnByValue = true) {
+    const { contextId } = this;
+    return resultOf(await this.session.send("Runtime.evaluate", { expression, contextId, returnByValue }));
+  }
+  /** Calls a function that `<script>.entry.ts` exports. The script runs once in each world. */
+  callScript(script, name3, args = [], returnByValue = true) {
+    const api = `(globalThis[Symbol.for('${script}')] ??= (() => {${inPageScript(script)}
+return api})())`;
+    return this.evaluate(`${api}.${name3}(...${JSON.stringify(args)})`, returnByValue);
+  }
+  async callOn(request) {
+    return resultOf(await this.session.send("Runtime.callFunctionOn", request));
+  }
+  /** The id of the frame that an element holds. Releases the element. */
+  async frameIdIn({ objectId }) {
+    const { node } = await this.session.send("DOM.describeNode", { objectId });
+    this.release(objectId);
+    return node.frameId;
+  }
+  release(objectId) {
+    if (objectId) this.session.send("Runtime.releaseObject", { objectId }).catch(ignoreGone);
+  }
+};
+function resultOf({ result, exceptionDetails }) {
+  if (!exceptionDetails) return result;
+  throw scriptFailure(exceptionDetails.exception?.description ?? exceptionDetails.text);
+}
+function scriptFailure(stack) {
+  const pageText = stack.split("\n").slice(0, 2).join("");
+  return new BrowserError("page-changed", "the page could not be read", "Take a snapshot.", { pageText });
+}
+
 // src/page-driver/frame.ts
 var ANSWER_MS = 1e4;
 var CALL = `async function (calls) {
@@ -624,7 +669,7 @@ var Frame = class _Frame {
   /** Chrome's id of the frame, which outlives the document. */
   id;
   session;
-  contextId;
+  world;
   /** The frame that holds this one, and its number for the frame element. */
   parent;
   /** Where the document was loaded from. */
@@ -637,30 +682,18 @@ var Frame = class _Frame {
   #children = /* @__PURE__ */ new Map();
   #batch;
   static async open(session, frameId, surroundings, parent) {
-    const { executionContextId: contextId } = await session.send("Page.createIsolatedWorld", {
-      frameId,
-      worldName: `workspace-browser-${frameId}`
-    });
-    const expression = `(() => {${LOCAL_GLOBALS}${inPageScript("agent")}
-return { api, document }})()`;
+    const world = await IsolatedWorld.open(session, frameId, `workspace-browser-${frameId}`);
     const [agent, address] = await Promise.all([
-      session.send("Runtime.evaluate", { expression, contextId }),
-      session.send("Runtime.evaluate", { expression: "location.href", contextId })
+      world.evaluate(`(() => {${LOCAL_GLOBALS}${inPageScript("agent")}
+return { api, document }})()`, false),
+      world.evaluate("location.href")
     ]);
-    return new _Frame(
-      frameId,
-      session,
-      contextId,
-      resultOf(agent).objectId,
-      address.result.value,
-      surroundings,
-      parent
-    );
+    return new _Frame(frameId, world, agent.objectId, address.value, surroundings, parent);
   }
-  constructor(id2, session, contextId, agent, url2, surroundings, parent) {
+  constructor(id2, world, agent, url2, surroundings, parent) {
     this.id = id2;
-    this.session = session;
-    this.contextId = contextId;
+    this.world = world;
+    this.session = world.session;
     this.#agent = agent;
     this.url = url2;
     this.#surroundings = surroundings;
@@ -685,9 +718,6 @@ return { api, document }})()`;
   callWithHandles(name3, args, options = {}) {
     const request = { functionDeclaration: CALL_FOR_HANDLE, arguments: [{ value: name3 }, ...args], ...options };
     return withDeadline(this.#invoke(request), ANSWER_MS, unresponsive);
-  }
-  release(objectId) {
-    if (objectId) this.session.send("Runtime.releaseObject", { objectId }).catch(ignoreGone);
   }
   /** The document in one of this document's frame elements. */
   async child(id2) {
@@ -720,9 +750,7 @@ return { api, document }})()`;
   }
   async #openChild(id2) {
     try {
-      const { objectId } = await this.callWithHandles("elementOf", [{ value: id2 }]);
-      const { frameId } = (await this.session.send("DOM.describeNode", { objectId })).node;
-      this.release(objectId);
+      const frameId = await this.world.frameIdIn(await this.callWithHandles("elementOf", [{ value: id2 }]));
       if (!frameId) throw new DocumentGone();
       const open4 = (session) => _Frame.open(session, frameId, this.#surroundings, { frame: this, id: id2 });
       return await open4(this.session).catch(async () => open4(await this.#surroundings.sessionOf(frameId)));
@@ -733,7 +761,7 @@ return { api, document }})()`;
   async #invoke(request) {
     if (this.retired) throw new DocumentGone();
     try {
-      return resultOf(await this.session.send("Runtime.callFunctionOn", { objectId: this.#agent, ...request }));
+      return await this.world.callOn({ objectId: this.#agent, ...request });
     } catch (error) {
       if (!(error instanceof CdpError)) throw error;
       throw /terminated/i.test(error.message) ? unresponsive() : this.#lost();
@@ -744,17 +772,9 @@ return { api, document }})()`;
     return new DocumentGone();
   }
 };
-function resultOf({ result, exceptionDetails }) {
-  if (!exceptionDetails) return result;
-  throw unreadable(exceptionDetails.exception?.description ?? exceptionDetails.text);
-}
 function returned({ value, thrown } = {}) {
-  if (thrown !== void 0) throw unreadable(thrown);
+  if (thrown !== void 0) throw scriptFailure(thrown);
   return value;
-}
-function unreadable(stack) {
-  const pageText = stack.split("\n").slice(0, 2).join("");
-  return new BrowserError("page-changed", "the page could not be read", "Take a snapshot.", { pageText });
 }
 
 // src/page-driver/navigation.ts
@@ -1149,9 +1169,9 @@ async function reportListeners(frame) {
   if (fresh.length > 0) releaseHandles(frame);
   return news;
 }
-async function documentInPageWorld({ session, contextId }) {
-  const { result } = await session.send("Runtime.evaluate", { expression: "document", contextId });
-  const { node } = await session.send("DOM.describeNode", { objectId: result.objectId });
+async function documentInPageWorld({ session, world }) {
+  const { objectId } = await world.evaluate("document", false);
+  const { node } = await session.send("DOM.describeNode", { objectId });
   return (await session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
 }
 async function discoverClosedRoots(frame) {
@@ -1168,11 +1188,11 @@ async function discoverClosedRoots(frame) {
   releaseHandles(frame);
   return roots.length > 0;
 }
-function groupOf({ contextId }) {
-  return `discovery-${contextId}`;
+function groupOf({ world }) {
+  return `discovery-${world.contextId}`;
 }
 function handlesOf(frame, nodes) {
-  const { session, contextId } = frame;
+  const { session, contextId } = frame.world;
   const resolve7 = async (backendNodeId) => {
     const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) };
     const resolved = await session.send("DOM.resolveNode", request).catch(ignoreGone);
@@ -1637,7 +1657,7 @@ var MAX_REMOVED = 4;
 var REMOVED_CHARS = 60;
 var NEEDS_CONTEXT = 40;
 function keyOf({ owner, ids, text: text3 }) {
-  return ids.length > 0 ? `${owner.session.id}:${owner.contextId}:${ids}:${text3}` : text3;
+  return ids.length > 0 ? `${owner.session.id}:${owner.world.contextId}:${ids}:${text3}` : text3;
 }
 async function changesBetween(before, after) {
   const found = difference(before.lines.map(keyOf), after.lines.map(keyOf));
@@ -1651,7 +1671,7 @@ async function changesBetween(before, after) {
     context.add(above);
     return [above, line];
   });
-  const places = (line) => [line.at, ...line.ids].map((id2) => `${line.owner.contextId}:${id2}`);
+  const places = (line) => [line.at, ...line.ids].map((id2) => `${line.owner.world.contextId}:${id2}`);
   const rewritten = new Set(added.filter((line) => !context.has(line)).flatMap(places));
   const gone = found.removed.map((index) => before.lines[index]);
   const removed = gone.filter(
@@ -4715,20 +4735,18 @@ var LinkWatch = class {
     const reports = [];
     const opening = [];
     const watchFrame = async (session, frameId) => {
-      const world = await session.send("Page.createIsolatedWorld", { frameId, worldName: WORLD });
-      const expression = `${inPageScript("links")};api.watch()`;
-      const { result } = await session.send("Runtime.evaluate", { expression, contextId: world.executionContextId });
-      const objectId = result.objectId;
+      const world = await IsolatedWorld.open(session, frameId, WORLD);
+      const { objectId } = await world.callScript("links", "watch", [], false);
       const run = (body) => {
         const call = { objectId, functionDeclaration: `function () { ${body} }`, awaitPromise: true };
-        return session.send("Runtime.callFunctionOn", { ...call, returnByValue: true }).catch(ignoreGone);
+        return world.callOn({ ...call, returnByValue: true }).catch(ignoreGone);
       };
       const report = run("return this.caught").then((reply2) => {
-        const link = reply2?.result.value;
+        const link = reply2?.value;
         if (link) opening.push(openLink(this.#tab, link).catch(ignoreGone));
       });
       reports.push(report);
-      void stopped.then(() => run("this.end()")).then(() => session.send("Runtime.releaseObject", { objectId }).catch(ignoreGone));
+      void stopped.then(() => run("this.end()")).then(() => world.release(objectId));
     };
     await orGiveUp(this.#inEveryFrame(watchFrame), ARM_MS).catch(ignoreGone);
     return async () => {
@@ -8928,7 +8946,7 @@ async function upload(action, element, files) {
     if (chooser) return chooser.setFiles(files);
     const { objectId } = await frame.callWithHandles("fileInputNear", [{ value: id2 }]);
     await frame.session.send("DOM.setFileInputFiles", { objectId, files });
-    frame.release(objectId);
+    frame.world.release(objectId);
   });
   await action.settle({ wide: true });
   action.choseFile = false;
@@ -10207,7 +10225,7 @@ function fileError(seen, cause) {
   const reason = cause.code ?? messageOf(cause);
   return new BrowserError("file-error", `${seen} (${reason})`, "Check the folder and the disk.", { cause });
 }
-function unreadable2(name3, { message: message3, chinese }) {
+function unreadable(name3, { message: message3, chinese }) {
   return new BrowserError("skill-invalid", `${name3}.md cannot be read: ${message3}`, "Correct the file.", {
     chinese: `无法读取 ${name3}.md：${chinese}`
   });
@@ -10273,7 +10291,7 @@ var SkillStore = class {
   async requireUsable(name3) {
     const file = await this.require(name3);
     if (file.skill) return file;
-    throw unreadable2(file.name, file.problem);
+    throw unreadable(file.name, file.problem);
   }
   /** Refuses a skill that would not read back, so that no good file is replaced by a broken one. */
   async prepare(skill) {
@@ -10378,15 +10396,13 @@ import { isDeepStrictEqual } from "node:util";
 var READ_MS = 3e3;
 async function noticesIn(frame, moment) {
   if (!frame.readable) return [];
-  const expression = `(globalThis.skillNotices ??= (() => {${inPageScript("notices")}
-return api})()).${moment}()`;
-  const [{ result }, frames] = await Promise.all([
-    frame.session.send("Runtime.evaluate", { expression, contextId: frame.contextId, returnByValue: true }),
+  const [own, frames] = await Promise.all([
+    frame.world.callScript("notices", moment).catch(ignoreGone),
     frame.call("shownFrames")
   ]);
   const inChild = async (id2) => noticesIn(await frame.child(id2), moment);
   const inner = await Promise.all(frames.map(({ id: id2 }) => orGiveUp(inChild(id2), READ_MS / 3).catch(ignoreGone)));
-  return [result.value, ...inner].filter(Array.isArray).flat();
+  return [own?.value, ...inner].filter(Array.isArray).flat();
 }
 async function noticesOf(driver, moment) {
   if (driver.tab.dialog) return [];
@@ -12927,6 +12943,7 @@ var FIRST_FRAME_MS = 500;
 var THUMBNAIL_MS = 3e3;
 var MAX_DETAIL = 3;
 var MAX_ENLARGEMENTS = 4;
+var MAX_OVERTAKEN_S = 2;
 var enlargements = /* @__PURE__ */ new WeakMap();
 function isEnlarged(tab, { deviceWidth, deviceHeight }) {
   const sizes = enlargements.get(tab) ?? [];
@@ -12960,6 +12977,7 @@ var Screencast = class {
   #options;
   /** As Chrome sent it: sized in device-independent pixels, before the page's zoom. */
   #last;
+  #drawnAt = 0;
   #zoom = 1;
   #timer;
   constructor(tab, session, listener) {
@@ -12968,12 +12986,15 @@ var Screencast = class {
     this.#listener = listener;
     session.on("Page.screencastFrame", ({ data, metadata: metadata2, sessionId }) => {
       session.send("Page.screencastFrameAck", { sessionId }).catch(ignoreGone);
+      const { timestamp = this.#drawnAt } = metadata2;
+      if (timestamp < this.#drawnAt && timestamp > this.#drawnAt - MAX_OVERTAKEN_S) return;
+      this.#drawnAt = timestamp;
       const scale = metadata2.pageScaleFactor || 1;
       const picture = { base64: data, width: metadata2.deviceWidth / scale, height: metadata2.deviceHeight / scale };
       if (isDeepStrictEqual3(picture, this.#last) || isEnlarged(tab, metadata2)) return;
       this.#last = picture;
       this.#publish(picture);
-      this.#after(STILL_MS2, () => this.#addDetail(picture));
+      this.#after(STILL_MS2, () => this.#cameToRest(picture));
     });
     session.on("Page.frameResized", () => this.#readZoom());
     session.on("Page.domContentEventFired", () => this.#readZoom());
@@ -13006,16 +13027,20 @@ var Screencast = class {
     this.#zoom = zoom;
     if (this.#last) this.#publish(this.#last);
   }
+  /** On a busy machine Chrome skips frames, and the last of a movement may be among them. */
+  #cameToRest(still) {
+    const options = this.#options;
+    if (!options) return;
+    const scale = Math.min(options.maxWidth / still.width, options.maxHeight / still.height, MAX_DETAIL);
+    if (this.#tab.chrome.headless && scale >= 1.1) void this.#addDetail(still, scale, options.quality);
+    else provokeFrame(this.#session);
+  }
   /**
    * A cast has no more pixels than the window, and a headless window has one for each CSS pixel. For a denser or
    * larger pane the still page is drawn again at that scale. In a real window this would flicker.
    */
-  async #addDetail(still) {
-    const options = this.#options;
-    if (!options || !this.#tab.chrome.headless) return;
+  async #addDetail(still, scale, quality) {
     const { width, height } = still;
-    const scale = Math.min(options.maxWidth / width, options.maxHeight / height, MAX_DETAIL);
-    if (scale < 1.1) return;
     const metrics = await this.#session.send("Page.getLayoutMetrics").catch(ignoreGone);
     if (!metrics || still !== this.#last) return;
     const { pageX, pageY } = metrics.cssVisualViewport;
@@ -13025,7 +13050,7 @@ var Screencast = class {
       enlargements.set(this.#tab, sizes.slice(-MAX_ENLARGEMENTS));
       const detail = await this.#captureUnlessInterrupted({
         format: "jpeg",
-        quality: options.quality,
+        quality,
         clip: { x: pageX * this.#zoom, y: pageY * this.#zoom, width, height, scale }
       });
       if (detail && still === this.#last) this.#publish({ ...still, base64: detail });
@@ -13177,37 +13202,22 @@ function answered(work) {
   return withDeadline(work, ANSWER_MS8, () => new BrowserError("page-unresponsive", "the page is busy", "Try again."));
 }
 var FrameProbe = class _FrameProbe {
-  session;
+  world;
   /** Where the frame's viewport lies in the tab's. */
   origin;
-  #contextId;
   static async open(session, worldName, frameId, origin) {
-    const world = await answered(session.send("Page.createIsolatedWorld", { frameId, worldName }));
-    return new _FrameProbe(session, world.executionContextId, origin);
+    return new _FrameProbe(await answered(IsolatedWorld.open(session, frameId, worldName)), origin);
   }
-  constructor(session, contextId, origin) {
-    this.session = session;
-    this.#contextId = contextId;
+  constructor(world, origin) {
+    this.world = world;
     this.origin = origin;
   }
   async call(name3, ...args) {
-    return (await this.#evaluate(`api.${name3}(...${JSON.stringify(args)})`, true)).value;
+    return (await answered(this.world.callScript("panel", name3, args))).value;
   }
   /** The id of the frame that the found element holds. */
-  async innerFrameId() {
-    const { objectId = "" } = await this.#evaluate("api.element()", false);
-    const { node } = await answered(this.session.send("DOM.describeNode", { objectId }));
-    this.session.send("Runtime.releaseObject", { objectId }).catch(ignoreGone);
-    return node.frameId;
-  }
-  async #evaluate(call, returnByValue) {
-    const expression = `if (!globalThis.api?.openPicker) { ${inPageScript("panel")} }
-${call}`;
-    const reply2 = await answered(
-      this.session.send("Runtime.evaluate", { expression, contextId: this.#contextId, returnByValue })
-    );
-    if (reply2.exceptionDetails) throw new BrowserError("page-changed", "the page could not be read", "Try again.");
-    return reply2.result;
+  innerFrameId() {
+    return answered(this.world.callScript("panel", "element", [], false).then((found) => this.world.frameIdIn(found)));
   }
 };
 var PageProbe = class {
@@ -13222,7 +13232,8 @@ var PageProbe = class {
   async find(point2, world = INPUT_WORLD) {
     let frame = await FrameProbe.open(this.#session, world, this.#tab.targetId, { x: 0, y: 0 });
     for (let depth = 0; depth < MAX_FRAME_DEPTH; depth++) {
-      const { origin, session } = frame;
+      const { origin } = frame;
+      const { session } = frame.world;
       const inner = await frame.call("find", point2 && { x: point2.x - origin.x, y: point2.y - origin.y });
       const frameId = inner && await frame.innerFrameId();
       if (!inner || !frameId) break;
@@ -13473,7 +13484,7 @@ var Hands = class {
     this.pickers.expectFileChooser(this.#session);
     const frame = await this.#probe.find(point2).catch(ignoreGone);
     if (!frame || isLate()) return false;
-    this.pickers.expectFileChooser(frame.session);
+    this.pickers.expectFileChooser(frame.world.session);
     return await this.pickers.open(frame, listsOnly).catch(ignoreGone) ?? false;
   }
   #readCursor({ x, y }) {
@@ -14814,7 +14825,7 @@ function addSkillRoutes(plugin, router) {
   router.add("GET /skills", list);
   router.add("GET /skills/file", async ({ workspace, query }) => {
     const file = await workspace.part(SkillStore).require(query.get("name") ?? "");
-    if (file.problem && file.version === "") throw unreadable2(file.name, file.problem);
+    if (file.problem && file.version === "") throw unreadable(file.name, file.problem);
     return { text: await readFile10(file.path, "utf8") };
   });
   post("POST /skills/locate", { name }, async (body, { workspace }) => {

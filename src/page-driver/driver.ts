@@ -17,7 +17,7 @@ import type { DriverPolicy, Target } from './types.ts'
 
 const MAX_SIGHTS = 16
 
-/** Sees and acts on one tab. Playwright sends the input and follows the logs; an agent in each frame does the seeing. */
+/** Sees and acts on one tab. Playwright sends the input, and an agent in each frame does the seeing. */
 export class PageDriver {
   readonly tab: Tab
   readonly page: Page

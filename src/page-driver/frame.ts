@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Protocol } from 'devtools-protocol'
 import { withDeadline } from '../cdp/deadline.ts'
-import { BrowserError, ignoreGone } from '../cdp/errors.ts'
+import { BrowserError } from '../cdp/errors.ts'
 import { inPageScript } from '../cdp/in-page-script.ts'
+import { IsolatedWorld, scriptFailure } from '../cdp/isolated-world.ts'
 import { CdpError, type CdpSession } from '../cdp/session.ts'
 import type * as Agent from './in-page/agent.entry.ts'
 import type { DriverPolicy } from './types.ts'
@@ -60,7 +61,7 @@ export class Frame {
   /** Chrome's id of the frame, which outlives the document. */
   readonly id: string
   readonly session: CdpSession
-  readonly contextId: number
+  readonly world: IsolatedWorld
   /** The frame that holds this one, and its number for the frame element. */
   readonly parent: { frame: Frame; id: number } | undefined
   /** Where the document was loaded from. */
@@ -79,38 +80,25 @@ export class Frame {
     surroundings: FrameSurroundings,
     parent?: Frame['parent'],
   ): Promise<Frame> {
-    const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
-      frameId,
-      worldName: `workspace-browser-${frameId}`,
-    })
-    const expression = `(() => {${LOCAL_GLOBALS}${inPageScript('agent')}\nreturn { api, document }})()`
+    const world = await IsolatedWorld.open(session, frameId, `workspace-browser-${frameId}`)
     const [agent, address] = await Promise.all([
-      session.send('Runtime.evaluate', { expression, contextId }),
-      session.send('Runtime.evaluate', { expression: 'location.href', contextId }),
+      world.evaluate(`(() => {${LOCAL_GLOBALS}${inPageScript('agent')}\nreturn { api, document }})()`, false),
+      world.evaluate('location.href'),
     ])
-    return new Frame(
-      frameId,
-      session,
-      contextId,
-      resultOf(agent).objectId as string,
-      address.result.value,
-      surroundings,
-      parent,
-    )
+    return new Frame(frameId, world, agent.objectId as string, address.value, surroundings, parent)
   }
 
   private constructor(
     id: string,
-    session: CdpSession,
-    contextId: number,
+    world: IsolatedWorld,
     agent: string,
     url: string,
     surroundings: FrameSurroundings,
     parent: Frame['parent'],
   ) {
     this.id = id
-    this.session = session
-    this.contextId = contextId
+    this.world = world
+    this.session = world.session
     this.#agent = agent
     this.url = url
     this.#surroundings = surroundings
@@ -143,10 +131,6 @@ export class Frame {
   ): Promise<Protocol.Runtime.RemoteObject> {
     const request = { functionDeclaration: CALL_FOR_HANDLE, arguments: [{ value: name }, ...args], ...options }
     return withDeadline(this.#invoke(request), ANSWER_MS, unresponsive)
-  }
-
-  release(objectId: string | undefined): void {
-    if (objectId) this.session.send('Runtime.releaseObject', { objectId }).catch(ignoreGone)
   }
 
   /** The document in one of this document's frame elements. */
@@ -184,9 +168,7 @@ export class Frame {
 
   async #openChild(id: number): Promise<Frame> {
     try {
-      const { objectId } = await this.callWithHandles('elementOf', [{ value: id }])
-      const { frameId } = (await this.session.send('DOM.describeNode', { objectId })).node
-      this.release(objectId)
+      const frameId = await this.world.frameIdIn(await this.callWithHandles('elementOf', [{ value: id }]))
       if (!frameId) throw new DocumentGone()
       const open = (session: CdpSession): Promise<Frame> =>
         Frame.open(session, frameId, this.#surroundings, { frame: this, id })
@@ -199,7 +181,7 @@ export class Frame {
   async #invoke(request: Protocol.Runtime.CallFunctionOnRequest): Promise<Protocol.Runtime.RemoteObject> {
     if (this.retired) throw new DocumentGone()
     try {
-      return resultOf(await this.session.send('Runtime.callFunctionOn', { objectId: this.#agent, ...request }))
+      return await this.world.callOn({ objectId: this.#agent, ...request })
     } catch (error) {
       if (!(error instanceof CdpError)) throw error
       // Stopping a page's endless script ends our call too, but not the document.
@@ -213,17 +195,7 @@ export class Frame {
   }
 }
 
-function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Protocol.Runtime.RemoteObject {
-  if (!exceptionDetails) return result
-  throw unreadable(exceptionDetails.exception?.description ?? exceptionDetails.text)
-}
-
 function returned<T>({ value, thrown }: Outcome = {}): T {
-  if (thrown !== undefined) throw unreadable(thrown)
+  if (thrown !== undefined) throw scriptFailure(thrown)
   return value as T
-}
-
-function unreadable(stack: string): BrowserError {
-  const pageText = stack.split('\n').slice(0, 2).join('')
-  return new BrowserError('page-changed', 'the page could not be read', 'Take a snapshot.', { pageText })
 }

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol'
 import { orGiveUp } from '../deadline.ts'
 import { ignoreGone } from '../errors.ts'
 import { attachToFrames, frameIdsOf } from '../every-frame.ts'
-import { inPageScript } from '../in-page-script.ts'
+import { IsolatedWorld } from '../isolated-world.ts'
 import type { CdpSession } from '../session.ts'
 import type { Tab } from '../tab.ts'
 import type { CaughtLink } from './links.entry.ts'
@@ -34,22 +34,18 @@ export class LinkWatch {
     const reports: Promise<unknown>[] = []
     const opening: Promise<void>[] = []
     const watchFrame = async (session: CdpSession, frameId: string): Promise<void> => {
-      const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD })
-      const expression = `${inPageScript('links')};api.watch()`
-      const { result } = await session.send('Runtime.evaluate', { expression, contextId: world.executionContextId })
-      const objectId = result.objectId as string
-      const run = (body: string): Promise<Protocol.Runtime.CallFunctionOnResponse | undefined> => {
+      const world = await IsolatedWorld.open(session, frameId, WORLD)
+      const { objectId } = await world.callScript('links', 'watch', [], false)
+      const run = (body: string): Promise<Protocol.Runtime.RemoteObject | undefined> => {
         const call = { objectId, functionDeclaration: `function () { ${body} }`, awaitPromise: true }
-        return session.send('Runtime.callFunctionOn', { ...call, returnByValue: true }).catch(ignoreGone)
+        return world.callOn({ ...call, returnByValue: true }).catch(ignoreGone)
       }
       const report = run('return this.caught').then((reply) => {
-        const link: CaughtLink | undefined = reply?.result.value
+        const link: CaughtLink | undefined = reply?.value
         if (link) opening.push(openLink(this.#tab, link).catch(ignoreGone))
       })
       reports.push(report)
-      void stopped
-        .then(() => run('this.end()'))
-        .then(() => session.send('Runtime.releaseObject', { objectId }).catch(ignoreGone))
+      void stopped.then(() => run('this.end()')).then(() => world.release(objectId))
     }
     await orGiveUp(this.#inEveryFrame(watchFrame), ARM_MS).catch(ignoreGone)
     return async () => {

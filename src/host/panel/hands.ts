@@ -136,7 +136,7 @@ export class Hands {
     // While a tab waits for its server, Chrome keeps this question for the next page.
     const frame = await this.#probe.find(point).catch(ignoreGone)
     if (!frame || isLate()) return false
-    this.pickers.expectFileChooser(frame.session)
+    this.pickers.expectFileChooser(frame.world.session)
     return (await this.pickers.open(frame, listsOnly).catch(ignoreGone)) ?? false
   }
 

@@ -1,6 +1,6 @@
 import { withDeadline } from '../../cdp/deadline.ts'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
-import { inPageScript } from '../../cdp/in-page-script.ts'
+import { IsolatedWorld } from '../../cdp/isolated-world.ts'
 import type { CdpSession } from '../../cdp/session.ts'
 import type { Tab } from '../../cdp/tab.ts'
 import type { Point } from '../../page-driver/types.ts'
@@ -20,41 +20,26 @@ function answered<T>(work: Promise<T>): Promise<T> {
 
 /** The panel's isolated world in one frame. */
 export class FrameProbe {
-  readonly session: CdpSession
+  readonly world: IsolatedWorld
   /** Where the frame's viewport lies in the tab's. */
   readonly origin: Point
-  readonly #contextId: number
 
   static async open(session: CdpSession, worldName: string, frameId: string, origin: Point): Promise<FrameProbe> {
-    const world = await answered(session.send('Page.createIsolatedWorld', { frameId, worldName }))
-    return new FrameProbe(session, world.executionContextId, origin)
+    return new FrameProbe(await answered(IsolatedWorld.open(session, frameId, worldName)), origin)
   }
 
-  private constructor(session: CdpSession, contextId: number, origin: Point) {
-    this.session = session
-    this.#contextId = contextId
+  private constructor(world: IsolatedWorld, origin: Point) {
+    this.world = world
     this.origin = origin
   }
 
   async call<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<ReturnType<Api[Name]>> {
-    return (await this.#evaluate(`api.${name}(...${JSON.stringify(args)})`, true)).value
+    return (await answered(this.world.callScript('panel', name, args))).value
   }
 
   /** The id of the frame that the found element holds. */
-  async innerFrameId(): Promise<string | undefined> {
-    const { objectId = '' } = await this.#evaluate('api.element()', false)
-    const { node } = await answered(this.session.send('DOM.describeNode', { objectId }))
-    this.session.send('Runtime.releaseObject', { objectId }).catch(ignoreGone)
-    return node.frameId
-  }
-
-  async #evaluate(call: string, returnByValue: boolean) {
-    const expression = `if (!globalThis.api?.openPicker) { ${inPageScript('panel')} }\n${call}`
-    const reply = await answered(
-      this.session.send('Runtime.evaluate', { expression, contextId: this.#contextId, returnByValue }),
-    )
-    if (reply.exceptionDetails) throw new BrowserError('page-changed', 'the page could not be read', 'Try again.')
-    return reply.result
+  innerFrameId(): Promise<string | undefined> {
+    return answered(this.world.callScript('panel', 'element', [], false).then((found) => this.world.frameIdIn(found)))
   }
 }
 
@@ -73,7 +58,8 @@ export class PageProbe {
   async find(point: Point | null, world = INPUT_WORLD): Promise<FrameProbe> {
     let frame = await FrameProbe.open(this.#session, world, this.#tab.targetId, { x: 0, y: 0 })
     for (let depth = 0; depth < MAX_FRAME_DEPTH; depth++) {
-      const { origin, session } = frame
+      const { origin } = frame
+      const { session } = frame.world
       const inner = await frame.call('find', point && { x: point.x - origin.x, y: point.y - origin.y })
       const frameId = inner && (await frame.innerFrameId())
       if (!inner || !frameId) break

@@ -26,7 +26,7 @@ export async function upload(action: Action, element: PageElement, files: string
     if (chooser) return chooser.setFiles(files)
     const { objectId } = await frame.callWithHandles('fileInputNear', [{ value: id }])
     await frame.session.send('DOM.setFileInputFiles', { objectId, files })
-    frame.release(objectId)
+    frame.world.release(objectId)
   })
   // An input that a script made is in no document, so the events of its change cannot be traced.
   await action.settle({ wide: true })

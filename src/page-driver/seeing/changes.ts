@@ -21,7 +21,7 @@ export interface Changes {
 }
 
 function keyOf({ owner, ids, text }: SeenLine): string {
-  return ids.length > 0 ? `${owner.session.id}:${owner.contextId}:${ids}:${text}` : text
+  return ids.length > 0 ? `${owner.session.id}:${owner.world.contextId}:${ids}:${text}` : text
 }
 
 export async function changesBetween(before: Look, after: Look): Promise<Changes> {
@@ -38,7 +38,7 @@ export async function changesBetween(before: Look, after: Look): Promise<Changes
     return [above, line]
   })
   // A line that was rewritten in place is told once, as it is now.
-  const places = (line: SeenLine): string[] => [line.at, ...line.ids].map((id) => `${line.owner.contextId}:${id}`)
+  const places = (line: SeenLine): string[] => [line.at, ...line.ids].map((id) => `${line.owner.world.contextId}:${id}`)
   const rewritten = new Set(added.filter((line) => !context.has(line)).flatMap(places))
   const gone = found.removed.map((index) => before.lines[index] as SeenLine)
   const removed = gone.filter(

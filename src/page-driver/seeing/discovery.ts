@@ -91,9 +91,9 @@ async function reportListeners(frame: Frame): Promise<boolean> {
 }
 
 /** Asked about a handle from an isolated world, Chrome corrupts that world and soon crashes the page. */
-async function documentInPageWorld({ session, contextId }: Frame): Promise<string | undefined> {
-  const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId })
-  const { node } = await session.send('DOM.describeNode', { objectId: result.objectId })
+async function documentInPageWorld({ session, world }: Frame): Promise<string | undefined> {
+  const { objectId } = await world.evaluate('document', false)
+  const { node } = await session.send('DOM.describeNode', { objectId })
   return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId
 }
 
@@ -117,12 +117,12 @@ export async function discoverClosedRoots(frame: Frame): Promise<boolean> {
 }
 
 /** Frames share a session, and each releases only its own handles. */
-function groupOf({ contextId }: Frame): string {
-  return `discovery-${contextId}`
+function groupOf({ world }: Frame): string {
+  return `discovery-${world.contextId}`
 }
 
 function handlesOf(frame: Frame, nodes: number[]): Promise<Protocol.Runtime.CallArgument[]> {
-  const { session, contextId } = frame
+  const { session, contextId } = frame.world
   const resolve = async (backendNodeId: number): Promise<Protocol.Runtime.CallArgument> => {
     const request = { backendNodeId, executionContextId: contextId, objectGroup: groupOf(frame) }
     // A node may have gone, or belong to a frame of another origin.

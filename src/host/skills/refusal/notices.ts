@@ -1,6 +1,5 @@
 import { orGiveUp } from '../../../cdp/deadline.ts'
 import { ignoreGone } from '../../../cdp/errors.ts'
-import { inPageScript } from '../../../cdp/in-page-script.ts'
 import type { PageDriver } from '../../../page-driver/driver.ts'
 import type { Frame } from '../../../page-driver/frame.ts'
 import type { Notice } from './notices.entry.ts'
@@ -10,14 +9,13 @@ const READ_MS = 3000
 /** The script is not part of the driver's agent, which every frame has to load. */
 async function noticesIn(frame: Frame, moment: 'before' | 'after'): Promise<Notice[]> {
   if (!frame.readable) return []
-  const expression = `(globalThis.skillNotices ??= (() => {${inPageScript('notices')}\nreturn api})()).${moment}()`
-  const [{ result }, frames] = await Promise.all([
-    frame.session.send('Runtime.evaluate', { expression, contextId: frame.contextId, returnByValue: true }),
+  const [own, frames] = await Promise.all([
+    frame.world.callScript('notices', moment).catch(ignoreGone),
     frame.call('shownFrames'),
   ])
   const inChild = async (id: number): Promise<Notice[]> => noticesIn(await frame.child(id), moment)
   const inner = await Promise.all(frames.map(({ id }) => orGiveUp(inChild(id), READ_MS / 3).catch(ignoreGone)))
-  return [result.value, ...inner].filter(Array.isArray).flat()
+  return [own?.value, ...inner].filter(Array.isArray).flat()
 }
 
 /** A page that is held up by a dialog, or has gone, shows none. */
