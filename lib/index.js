@@ -74,8 +74,7 @@ var Emitter = class {
   #listeners = /* @__PURE__ */ new Map();
   /** Returns the function that removes the listener. */
   on(name3, listener) {
-    const listeners = this.#listeners.get(name3) ?? /* @__PURE__ */ new Set();
-    this.#listeners.set(name3, listeners.add(listener));
+    const listeners = this.#listeners.getOrInsertComputed(name3, () => /* @__PURE__ */ new Set()).add(listener);
     return () => void listeners.delete(listener);
   }
   emit(name3, ...args) {
@@ -227,9 +226,7 @@ function isWebUrl(url2) {
 }
 var parsedLists = /* @__PURE__ */ new WeakMap();
 function rulesOf(entries, tidy2 = (entry) => entry) {
-  const rules = parsedLists.get(entries) ?? entries.flatMap((entry) => parseDomainEntry(tidy2(entry)) ?? []);
-  parsedLists.set(entries, rules);
-  return rules;
+  return parsedLists.getOrInsertComputed(entries, () => entries.flatMap((entry) => parseDomainEntry(tidy2(entry)) ?? []));
 }
 function blockingRules({ blockedDomains }) {
   return rulesOf(blockedDomains, (entry) => entry.replace(/(?<=[^/:])[/?#].*/, ""));
@@ -333,11 +330,7 @@ var Viewers = class {
           "Open the conversation and run it again."
         );
       }
-      let answer = () => {
-      };
-      const answered2 = new Promise((resolve7) => {
-        answer = resolve7;
-      });
+      const { promise: answered2, resolve: answer } = Promise.withResolvers();
       const open4 = { sessionId, question: { ...question, id: randomUUID() }, answer };
       this.#questions.add(open4);
       this.openPanel(sessionId);
@@ -2417,7 +2410,7 @@ var HTML_NAMES = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
 var MOST_ESCAPES = 3;
 function patternOfAll(values) {
   const longestFirst = values.toSorted((a, b) => b.length - a.length);
-  return new RegExp([literal(HIDDEN), ...longestFirst.map(patternOf2)].join("|"), "g");
+  return new RegExp([RegExp.escape(HIDDEN), ...longestFirst.map(patternOf2)].join("|"), "g");
 }
 function patternOf2(value) {
   if (value.length === SHORTEST_VALUE || /^[a-z]{1,5}$/i.test(value)) {
@@ -2437,7 +2430,7 @@ function spellingsOf(value) {
     if (/\s/.test(run)) return `(?:${encoded}|\\+{${run.length}}|\\s{1,${run.length}})`;
     if (run.startsWith("\\")) return `(?:${encoded}|\\\\{${run.length},${4 * run.length + MOST_ESCAPES}})`;
     const escapes = value[at - 1] === "\\" ? "" : `\\\\{0,${MOST_ESCAPES}}`;
-    return `(?:${encoded}|${escapes}${literal(run)})`;
+    return `(?:${encoded}|${escapes}${RegExp.escape(run)})`;
   });
 }
 function encodingsOf(char) {
@@ -2449,9 +2442,6 @@ function encodingsOf(char) {
 }
 function hex(value, digits) {
   return value.toString(16).padStart(digits, "0").replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
-}
-function literal(text3) {
-  return text3.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 // src/host/guards/secrets.ts
@@ -2895,11 +2885,11 @@ function boolean(message$1) {
   });
 }
 // @__NO_SIDE_EFFECTS__
-function literal2(literal_, message$1) {
+function literal(literal_, message$1) {
   return _standardSchema({
     kind: "schema",
     type: "literal",
-    reference: literal2,
+    reference: literal,
     expects: /* @__PURE__ */ _stringify(literal_),
     async: false,
     literal: literal_,
@@ -4727,11 +4717,7 @@ var LinkWatch = class {
   }
   /** Watches every frame until the returned function is called, which resolves when a caught link has opened. */
   async start() {
-    let stop = () => {
-    };
-    const stopped = new Promise((resolve7) => {
-      stop = resolve7;
-    });
+    const { promise: stopped, resolve: stop } = Promise.withResolvers();
     const reports = [];
     const opening = [];
     const watchFrame = async (session, frameId) => {
@@ -4936,9 +4922,7 @@ var Quiet = class {
     }, ms).unref();
   }
   #linksOf(tab) {
-    const links = this.#links.get(tab) ?? new LinkWatch(tab);
-    this.#links.set(tab, links);
-    return links;
+    return this.#links.getOrInsertComputed(tab, () => new LinkWatch(tab));
   }
   async #placeOf({ targetId }) {
     const found = await this.#chrome.send("Browser.getWindowForTarget", { targetId }).catch(ignoreGone);
@@ -6483,8 +6467,7 @@ var Readings = class {
   #byDocument = /* @__PURE__ */ new WeakMap();
   async get({ caller, driver, element }, read, continues) {
     const top = await driver.top();
-    const readings = this.#byDocument.get(top) ?? /* @__PURE__ */ new Map();
-    this.#byDocument.set(top, readings);
+    const readings = this.#byDocument.getOrInsertComputed(top, () => /* @__PURE__ */ new Map());
     const [ref2, url2] = [element?.facts.ref, driver.tab.url];
     const earlier = readings.get(caller.sessionId);
     if (continues && earlier?.url === url2 && (ref2 === void 0 || ref2 === earlier.ref)) return earlier.text;
@@ -7510,8 +7493,8 @@ var Fence = class {
   }
   #report(tab, address) {
     const { origin, pathname } = new URL(address);
-    const urls = this.#blocked.get(tab) ?? /* @__PURE__ */ new Set();
-    if (urls.size < MOST_REPORTED) this.#blocked.set(tab, urls.add(origin + pathname));
+    const urls = this.#blocked.getOrInsertComputed(tab, () => /* @__PURE__ */ new Set());
+    if (urls.size < MOST_REPORTED) urls.add(origin + pathname);
   }
 };
 
@@ -8544,7 +8527,7 @@ import { join as join14 } from "node:path";
 var MOST_SITE_WAIVERS = 500;
 var SiteWaiver = object({ sessionId: string(), site: string(), risky: boolean(), readOnly: boolean() });
 var GrantsFile = object({
-  version: literal2(1),
+  version: literal(1),
   sites: array(SiteWaiver),
   skills: array(object({ name: string(), hash: string() }))
 });
@@ -9780,7 +9763,7 @@ function isParamName(name3) {
 function placeholder(name3) {
   return `<<${name3}>>`;
 }
-function literal3(text3) {
+function literal2(text3) {
   return text3.replace(PLACEHOLDER, (match) => `${match.slice(0, 2)}!${match.slice(2)}`);
 }
 function piecesOf2(template) {
@@ -12775,7 +12758,7 @@ var whole = (min, max) => pipe(between2(min, max), integer());
 var distance = between2(-1e5, 1e5);
 var point = { x: distance, y: distance };
 var modifiers = whole(0, 15);
-var message2 = (type2, entries) => strictObject({ type: literal2(type2), ...entries });
+var message2 = (type2, entries) => strictObject({ type: literal(type2), ...entries });
 var input = [
   message2("mouse", {
     tab: id,
@@ -13497,11 +13480,8 @@ var Hands = class {
   }
   /** Input that opens a dialog is not answered until the dialog is, and that answer is behind it in the queue. */
   async #answered(work) {
-    let stopListening = () => {
-    };
-    const dialog2 = new Promise((resolve7) => {
-      stopListening = this.#tab.on("dialog", resolve7);
-    });
+    const { promise: dialog2, resolve: resolve7 } = Promise.withResolvers();
+    const stopListening = this.#tab.on("dialog", resolve7);
     await orGiveUp(Promise.race([work, dialog2]), ANSWER_MS9).finally(stopListening);
   }
 };
@@ -14090,12 +14070,12 @@ var Templates = class {
     return this.#piecesOf(text3).some((piece) => typeof piece !== "string");
   }
   text(text3, encode = (plain2) => plain2) {
-    return this.#piecesOf(text3).map((piece) => typeof piece === "string" ? literal3(encode(piece)) : placeholder(piece.param)).join("");
+    return this.#piecesOf(text3).map((piece) => typeof piece === "string" ? literal2(encode(piece)) : placeholder(piece.param)).join("");
   }
   /** For a text around a control. A column's title is never a value. */
   cell(cell) {
     const { column, text: text3 } = splitCell(cell);
-    return column === void 0 || this.paramOf(cell) ? this.text(cell) : `${literal3(column)}: ${this.text(text3)}`;
+    return column === void 0 || this.paramOf(cell) ? this.text(cell) : `${literal2(column)}: ${this.text(text3)}`;
   }
   /** Looks in the path's segments and the query's values, never in the host or the query's keys. */
   url(url2) {
@@ -14105,9 +14085,9 @@ var Templates = class {
     const withPlaceholders = rest.replace(/[^/?&=#]+/g, (part, at) => {
       const decoded = percentDecode2(rest.slice(0, at).includes("?") ? part.replaceAll("+", " ") : part);
       const isKey = rest[at + part.length] === "=";
-      return !isKey && this.mentions(decoded) ? this.text(decoded, encodeURIComponent) : literal3(part);
+      return !isKey && this.mentions(decoded) ? this.text(decoded, encodeURIComponent) : literal2(part);
     });
-    return literal3(site) + withPlaceholders;
+    return literal2(site) + withPlaceholders;
   }
   #piecesOf(text3) {
     const whole2 = this.paramOf(text3);
@@ -15647,6 +15627,10 @@ function registerTools(plugin) {
 var name2 = "workspace-browser";
 var inject = ["tools", "systemPrompt"];
 function apply(ctx, config) {
+  if (Number.parseInt(process.versions.node, 10) < 26) {
+    console.warn(`${name2}: not loaded. It needs Node.js 26 or later, and DSH is running on ${process.version}.`);
+    return;
+  }
   ctx.systemPrompt.section({ name: name2, order: 150, text: PROMPT_SECTION });
   const plugin = connect2(ctx, config);
   registerGuards(plugin);

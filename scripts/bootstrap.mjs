@@ -1,12 +1,13 @@
-// Usage: bootstrap.mjs <script> [arguments]. Installs the project's packages, then runs the script on the pinned Node.
-// This file and its imports must run on Node 20 with nothing installed.
-import { join } from 'node:path'
+// Usage: bootstrap.mjs <script> [arguments]. Installs the project's packages, then runs the script.
+// This file and its imports must run with nothing installed.
 import { installProject } from './setup/packages.mjs'
-import { root } from './setup/paths.mjs'
-import { main, supervise } from './setup/run.mjs'
+import { main, SetupError, supervise } from './setup/run.mjs'
 
 await main(() => {
+  // npm only warns about `engines`, and the scripts would then fail with no word of the cause.
+  if (Number.parseInt(process.versions.node, 10) < 26) {
+    throw new SetupError(`This needs Node.js 26 or later, and this is ${process.version}.`)
+  }
   installProject()
-  const node = join(root, 'node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node')
-  supervise(node, process.argv.slice(2))
+  supervise(process.execPath, process.argv.slice(2))
 })

@@ -15,12 +15,10 @@ function installOnce(folder, lockfile, install) {
   writeFileSync(stamp, digest)
 }
 
-/** Installs the project's own packages, among them the Node that DSH needs. */
 export function installProject() {
   installOnce(root, 'package-lock.json', () => {
     console.log("Installing the project's packages")
-    // Not `npm ci`: that deletes node_modules first, and this very process may be running from there.
-    run('npm install --no-save --include=dev --ignore-scripts=false --no-audit --no-fund', [], { shell: true })
+    run('npm ci --include=dev --ignore-scripts=false --no-audit --no-fund', [], { shell: true })
   })
 }
 
@@ -30,6 +28,6 @@ export function installDsh() {
   installOnce(folder, 'pnpm-lock.yaml', () => {
     console.log('Installing DSH')
     const flags = ['--frozen-lockfile', '--ignore-scripts', '--config.confirm-modules-purge=false', '--loglevel=error']
-    runNode([join(root, 'node_modules/pnpm/bin/pnpm.cjs'), 'install', ...flags], { cwd: folder })
+    runNode([join(root, 'node_modules/pnpm/bin/pnpm.mjs'), 'install', ...flags], { cwd: folder })
   })
 }

@@ -1,7 +1,6 @@
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 
-export const root = resolve(fileURLToPath(import.meta.url), '../../..')
+export const root = resolve(import.meta.dirname, '../..')
 
 /** The entry point of the pinned DSH. */
 export const dshBin = join(root, 'tests/host/node_modules/@deepseek-ai/dsh/lib/bin.js')

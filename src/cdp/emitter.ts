@@ -6,8 +6,7 @@ export class Emitter<Events extends { [Name in keyof Events]: unknown[] }> {
 
   /** Returns the function that removes the listener. */
   on<Name extends keyof Events>(name: Name, listener: Listener<Events[Name]>): () => void {
-    const listeners = this.#listeners.get(name) ?? new Set()
-    this.#listeners.set(name, listeners.add(listener))
+    const listeners = this.#listeners.getOrInsertComputed(name, () => new Set()).add(listener)
     return () => void listeners.delete(listener)
   }
 

@@ -15,6 +15,11 @@ export const name = 'workspace-browser'
 export const inject = ['tools', 'systemPrompt']
 
 export function apply(ctx: Context, config: object): void {
+  // DSH installs and boots on an older Node, where we would fail in mid-task. A throw here would stop DSH too.
+  if (Number.parseInt(process.versions.node, 10) < 26) {
+    console.warn(`${name}: not loaded. It needs Node.js 26 or later, and DSH is running on ${process.version}.`)
+    return
+  }
   ctx.systemPrompt.section({ name, order: 150, text: PROMPT_SECTION })
   const plugin = connect(ctx, config)
   registerGuards(plugin)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, test } from 'vitest'
 import { wrapUntrusted } from '../../src/host/pipeline/output.ts'
@@ -12,29 +12,29 @@ const lines = fc.array(fc.constantFrom(...'abcdefgh'), { maxLength: 30 })
 const without = (list, indexes) => list.filter((_, index) => !indexes.includes(index))
 
 describe('the difference between two looks', () => {
-  test('is empty only if they are the same', () => {
-    holds(lines, lines, (before, after) => {
+  test('is empty only if they are the same', async () => {
+    await holds(lines, lines, (before, after) => {
       const { added, removed } = difference(before, after)
       expect(added.length + removed.length === 0).toBe(before.join() === after.join())
       expect(difference(before, before)).toEqual({ added: [], removed: [] })
     })
   })
 
-  test('leaves out only lines that were there, in the order they had', () => {
-    holds(lines, lines, (before, after) => {
+  test('leaves out only lines that were there, in the order they had', async () => {
+    await holds(lines, lines, (before, after) => {
       const unreported = without(after, difference(before, after).added)
       expect(before.join('')).toMatch(new RegExp(unreported.join('.*')))
     })
   })
 
-  test('names every line that has gone', () => {
-    holds(lines, lines, (before, after) => {
+  test('names every line that has gone', async () => {
+    await holds(lines, lines, (before, after) => {
       for (const line of without(before, difference(before, after).removed)) expect(after).toContain(line)
     })
   })
 
-  test('of one new line is that line', () => {
-    holds(lines, fc.nat(30), (before, place) => {
+  test('of one new line is that line', async () => {
+    await holds(lines, fc.nat(30), (before, place) => {
       const at = Math.min(place, before.length)
       expect(difference(before, before.toSpliced(at, 0, 'new'))).toEqual({ added: [at], removed: [] })
     })
@@ -46,8 +46,8 @@ describe('the difference between two looks', () => {
 })
 
 describe('a key', () => {
-  test('has one spelling, however it was written', () => {
-    holds(fc.oneof(fc.string(), fc.constantFrom('ctrl + A', 'CMD+enter', 'shift++', ' ', '\n')), (text) => {
+  test('has one spelling, however it was written', async () => {
+    await holds(fc.oneof(fc.string(), fc.constantFrom('ctrl + A', 'CMD+enter', 'shift++', ' ', '\n')), (text) => {
       const key = parseKey(text)
       if (key !== undefined) expect(parseKey(key)).toBe(key)
     })
@@ -64,11 +64,11 @@ describe('a key', () => {
 })
 
 describe('reading a field back', () => {
-  test('never takes one amount for another', () => {
+  test('never takes one amount for another', async () => {
     const amount = fc
       .tuple(fc.integer({ min: -2000, max: 2000 }), fc.nat(2))
       .map(([digits, places]) => (digits / 10 ** places).toFixed(places))
-    holds(amount, amount, (asked, held) => {
+    await holds(amount, amount, (asked, held) => {
       expect(compareReadBack(asked, held) === 'different').toBe(Number(asked) !== Number(held))
     })
   })
@@ -84,9 +84,9 @@ describe('reading a field back', () => {
   ])('%s held as %s is %s', (asked, held, verdict) => expect(compareReadBack(asked, held)).toBe(verdict))
 })
 
-test('no page text can close the untrusted block', () => {
+test('no page text can close the untrusted block', async () => {
   const piece = fc.constantFrom('<', '/', ' ', '\n', '\u200b', '＜', 'untrusted', 'UNTRUSTED', '-page', '>', 'x')
-  holds(fc.array(piece, { maxLength: 20, size: 'max' }), (pieces) => {
+  await holds(fc.array(piece, { maxLength: 20, size: 'max' }), (pieces) => {
     const wrapped = wrapUntrusted(pieces.join(''))
       .normalize('NFKC')
       .replace(/[\s\u200b]/g, '')
@@ -104,8 +104,8 @@ test.each([
   ],
   ['figures', fc.array(fc.nat(), { minLength: 3 }).map((cells) => `| ${cells.join(' | ')} |`)],
   ['identifiers', fc.uuid()],
-])('the default budget holds at most 2,500 tokens of %s', (_, text) => {
-  const page = fc.sample(text, { seed: 7, numRuns: 2000 }).map((each) => ({ text: each, ids: [] }))
+])('the default budget holds at most 2,500 tokens of %s', async (_, text) => {
+  const page = (await fc.sample(text, { seed: 7, numRuns: 2000 })).map((each) => ({ text: each, ids: [] }))
   const shown = new Budget(7850).take(page).map((line) => line.text)
   expect(encode(shown.join('\n')).length).toBeLessThanOrEqual(2450)
   expect(encode(shown.join('\n')).length).toBeGreaterThan(1200)

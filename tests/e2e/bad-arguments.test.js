@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { beforeAll, expect, test } from 'vitest'
 import { serve, startDsh } from '../support/index.js'
 
@@ -94,7 +94,7 @@ test('odd values give a result or a coded error, and the page is usable afterwar
       const values = Object.fromEntries(Object.keys(properties).map((key) => [key, odd]))
       return fc.tuple(fc.constant(name), fc.record(values, { requiredKeys: required }))
     })
-  for (const [tool, args] of fc.sample(fc.oneof(...calls), { seed: 1, numRuns: 120 })) {
+  for (const [tool, args] of await fc.sample(fc.oneof(...calls), { seed: 1, numRuns: 120 })) {
     const { text, failed } = await chat.attempt(tool, args)
     if (failed) expect(text, `${tool} ${JSON.stringify(args)}`).toMatch(/^(?!browser-error)[a-z]+(-[a-z]+)*: /)
   }

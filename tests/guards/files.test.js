@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, posix, win32 } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { resolveUploads, safeFileName, uniquePath } from '../../src/host/guards/files.ts'
 import { SettingsStore } from '../../src/host/settings/store.ts'
@@ -20,9 +20,9 @@ test.each([
   [`${'长'.repeat(200)}.csv`, `${'长'.repeat(58)}.csv`],
 ])('the name %j is saved as %j', (name, saved) => expect(safeFileName(name)).toBe(saved))
 
-test('any name stays in its folder on every system, and is not changed twice', () => {
+test('any name stays in its folder on every system, and is not changed twice', async () => {
   const awkward = fc.string({ unit: fc.constantFrom(...'./\\: a长\0\n', '..', 'con', 'x'.repeat(90)) })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(awkward, fc.string({ unit: 'binary' })), (name) => {
       const safe = safeFileName(name)
       expect(posix.dirname(posix.resolve('/folder', safe))).toBe('/folder')

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { Secrets } from '../../src/host/guards/secrets.ts'
 import { isSecretField } from '../../src/page-driver/in-page/secret-field.ts'
@@ -23,13 +23,13 @@ describe('a remembered value', () => {
     'collapsed spaces': (value) => value.replace(/ +/g, ' '),
   }
 
-  test.each(Object.entries(encodings))('is masked as %s', (_, encode) => {
+  test.each(Object.entries(encodings))('is masked as %s', async (_, encode) => {
     const middles = fc.string({
       unit: fc.constantFrom(...'aB3 !"%&\'()*+./<?[\\]^_|$密é😀'),
       minLength: 6,
       maxLength: 24,
     })
-    fc.assert(
+    await fc.assert(
       fc.property(middles, (middle) => {
         const value = `x${middle}y`
         expect(knowing(value).mask(`before ${encode(value)} after`)).toBe('before [secret] after')

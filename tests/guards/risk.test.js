@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { riskOf } from '../../src/host/guards/risk/intent-risk.ts'
 import { heldOut, tuning } from './controls/index.js'
@@ -72,9 +72,9 @@ test.each([
   expect(riskOf(intent('cdp', { method, params }, button('Pay now').control))).toBe(risk)
 })
 
-test('no text from a page makes the check throw', () => {
+test('no text from a page makes the check throw', async () => {
   const text = fc.string({ unit: 'binary', maxLength: 60 })
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (name, dialog, key) => {
       const context = { dialog, section: key, hint: name, submit: dialog, fields: [name] }
       const steps = [click('link', name, context), keyOn(key, 'button', name, context), keyIn('Enter', name, context)]

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { checkUrl, isReadable, parseAddress } from '../../src/host/guards/urls.ts'
 import { matchesDomain, parseDomainEntry } from '../../src/protocol/domains.ts'
@@ -30,10 +30,10 @@ describe('a list entry', () => {
     ...['a.com/admin', 'me@a.com', 'ftp://a.com', 'a.com:0', 'a.com:70000', '8080', '192.168.1', '999.1.1.1'],
   ])('%j is senseless', (entry) => expect(parseDomainEntry(entry)).toBeUndefined())
 
-  test('covers its site and subdomains however it is typed, and no look-alike', () => {
+  test('covers its site and subdomains however it is typed, and no look-alike', async () => {
     const spellings = [(d) => d, (d) => d.toUpperCase(), (d) => `https://${d}/`, (d) => `*.${d}`, (d) => ` ${d}. `]
     const domains = fc.domain().filter((domain) => URL.canParse(`http://${domain}`) && !domain.includes('xn--'))
-    fc.assert(
+    await fc.assert(
       fc.property(domains, fc.constantFrom(...spellings), (domain, spell) => {
         const inside = [`https://${domain}/`, `http://a.b.${domain}:81/x`, `https://${domain}./`]
         const outside = [
@@ -54,9 +54,9 @@ describe('a list entry', () => {
     expect(covers('a.test:443', 'http://a.test/')).toBe(false)
   })
 
-  test('that is accepted always covers the host that it names', () => {
+  test('that is accepted always covers the host that it names', async () => {
     const entries = fc.string({ unit: fc.constantFrom(...'aZ09.-_*:/[]@ 例。%', 'http://', 'xn--'), maxLength: 12 })
-    fc.assert(
+    await fc.assert(
       fc.property(entries, (entry) => {
         const rule = parseDomainEntry(entry)
         if (rule) expect(covers(entry, `http://${rule.host}:${rule.port ?? 80}/`)).toBe(true)

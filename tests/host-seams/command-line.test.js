@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseCommandLine } from '../../src/host/command/line.ts'
 import { findMentions, mentionToken } from '../../src/protocol/mentions.ts'
@@ -53,18 +53,18 @@ test.each(['--new example.com go', '—new example.com go', '--new\u3000example.
 
 test('whatever follows an address and a space reaches the model unchanged', async () => {
   const prompts = fc.string({ unit: 'grapheme' }).filter((text) => text === text.trim())
-  const holds = fc.asyncProperty(fc.webUrl(), prompts, async (url, prompt) => {
+  const holds = fc.property(fc.webUrl(), prompts, async (url, prompt) => {
     const line = await parseCommandLine(`${url}/x ${prompt}`)
     expect([line.url, line.prompt]).toEqual([`${url}/x`, prompt])
   })
   await fc.assert(holds, { seed: 1 })
 })
 
-test('a token is found again whatever its name and the punctuation around it', () => {
+test('a token is found again whatever its name and the punctuation around it', async () => {
   const names = fc.string({ unit: 'grapheme', minLength: 1 }).filter((name) => !/["\n]/.test(name))
   const after = fc.constantFrom('', ' now', '，然后', '。', '. Then', ', and', '?')
   const holds = fc.property(names, after, (name, rest) => {
     expect(findMentions(`用${mentionToken('skill', name)}${rest}`)).toEqual([{ kind: 'skill', name }])
   })
-  fc.assert(holds, { seed: 1 })
+  await fc.assert(holds, { seed: 1 })
 })

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { decodeFrame, encodeFrame } from '../../src/protocol/frames.ts'
 import { serve, startDisplay, startDsh, tempDir } from '../support/index.js'
@@ -57,7 +57,7 @@ beforeAll(async () => {
   await dsh.route(chat, 'POST /launch')
 })
 
-test('a frame survives its encoding', () => {
+test('a frame survives its encoding', async () => {
   const size = fc.double({ min: 1, max: 10_000, noNaN: true })
   const frame = fc.record({
     kind: fc.constantFrom('focus', 'thumb'),
@@ -66,7 +66,7 @@ test('a frame survives its encoding', () => {
     height: size,
     jpeg: fc.uint8Array(),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(frame, (sent) => void expect(decodeFrame(encodeFrame(sent).buffer)).toEqual(sent)),
     { seed: 4 },
   )
@@ -166,7 +166,7 @@ describe('messages', () => {
         { type: 'watch', width: -1, height: 1, mac: false },
         { type: 'constructor' },
       ].map((message) => JSON.stringify(message)),
-      ...fc.sample(fc.json(), { seed: 7, numRuns: 50 }),
+      ...(await fc.sample(fc.json(), { seed: 7, numRuns: 50 })),
     ]
     for (const message of bad) stream.socket.send(message)
     stream.send({ type: 'show', tab: 't999' })

@@ -114,7 +114,7 @@ describe('a long text', () => {
     await stage.open(`<button onclick="document.querySelector('table').deleteRow(1)">Shift</button>${LIST}`)
     const pages = [await chat.call('get_text')]
     await chat.call('click', { name: 'Shift' })
-    for (let cursor; ; ) {
+    for (let cursor; ;) {
       cursor = pages.at(-1).match(/cursor "(\d+)"/)?.[1]
       if (!cursor) break
       pages.push(await chat.call('get_text', { cursor }))

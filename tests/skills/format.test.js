@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { formatSkill, parseSkill } from '../../src/host/skills/file/format.ts'
 import { checkSkillName } from '../../src/host/skills/file/names.ts'
@@ -186,7 +186,7 @@ describe('a skill file', () => {
     )
     const skills = fc.record({ description: anyText, example: anyText, steps: fc.array(step, { maxLength: 3 }) })
     await fc.assert(
-      fc.asyncProperty(skills, async ({ description, example, steps }) => {
+      fc.property(skills, async ({ description, example, steps }) => {
         const skill = {
           name: 'note',
           description: description.trim(),
@@ -203,8 +203,8 @@ describe('a skill file', () => {
 })
 
 describe('a value', () => {
-  test('is never read as a template, and neither is recorded text', () => {
-    fc.assert(
+  test('is never read as a template, and neither is recorded text', async () => {
+    await fc.assert(
       fc.property(anyText, anyText, anyText, (before, a, after) => {
         expect(fillText(`${literal(before)}<<a>>${literal(after)}`, { a })).toBe(before + a + after)
       }),
@@ -212,8 +212,8 @@ describe('a value', () => {
     )
   })
 
-  test('stays one segment or one query value of a URL', () => {
-    fc.assert(
+  test('stays one segment or one query value of a URL', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...awkward, ...'/?#&=%+@'), minLength: 1 }), (a) => {
         const url = new URL(fillUrl('https://shop.example/find/<<a>>?q=<<a>>&n=1', { a }))
         expect(url.pathname.split('/').map(decodeURIComponent)).toEqual(['', 'find', a])

@@ -27,10 +27,7 @@ export class LinkWatch {
 
   /** Watches every frame until the returned function is called, which resolves when a caught link has opened. */
   async start(): Promise<() => Promise<void>> {
-    let stop = (): void => {}
-    const stopped = new Promise<void>((resolve) => {
-      stop = resolve
-    })
+    const { promise: stopped, resolve: stop } = Promise.withResolvers<void>()
     const reports: Promise<unknown>[] = []
     const opening: Promise<void>[] = []
     const watchFrame = async (session: CdpSession, frameId: string): Promise<void> => {

@@ -150,9 +150,7 @@ export class Quiet {
   }
 
   #linksOf(tab: Tab): LinkWatch {
-    const links = this.#links.get(tab) ?? new LinkWatch(tab)
-    this.#links.set(tab, links)
-    return links
+    return this.#links.getOrInsertComputed(tab, () => new LinkWatch(tab))
   }
 
   async #placeOf({ targetId }: Tab): Promise<Place | undefined> {

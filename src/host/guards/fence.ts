@@ -109,7 +109,7 @@ export class Fence {
 
   #report(tab: Tab, address: string): void {
     const { origin, pathname } = new URL(address)
-    const urls = this.#blocked.get(tab) ?? new Set()
-    if (urls.size < MOST_REPORTED) this.#blocked.set(tab, urls.add(origin + pathname))
+    const urls = this.#blocked.getOrInsertComputed(tab, () => new Set())
+    if (urls.size < MOST_REPORTED) urls.add(origin + pathname)
   }
 }

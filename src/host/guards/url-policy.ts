@@ -28,9 +28,7 @@ const parsedLists = new WeakMap<readonly string[], DomainRule[]>()
 
 /** The settings card refuses a senseless entry by name. In a file edited by hand it matches nothing. */
 function rulesOf(entries: readonly string[], tidy = (entry: string) => entry): DomainRule[] {
-  const rules = parsedLists.get(entries) ?? entries.flatMap((entry) => parseDomainEntry(tidy(entry)) ?? [])
-  parsedLists.set(entries, rules)
-  return rules
+  return parsedLists.getOrInsertComputed(entries, () => entries.flatMap((entry) => parseDomainEntry(tidy(entry)) ?? []))
 }
 
 /** A page's address in the list blocks its whole site, which is safer than blocking nothing. */

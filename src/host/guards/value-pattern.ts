@@ -12,7 +12,7 @@ const MOST_ESCAPES = 3
 /** The mask itself comes first, so that masking twice changes nothing even if the password is "secret". */
 export function patternOfAll(values: string[]): RegExp {
   const longestFirst = values.toSorted((a, b) => b.length - a.length)
-  return new RegExp([literal(HIDDEN), ...longestFirst.map(patternOf)].join('|'), 'g')
+  return new RegExp([RegExp.escape(HIDDEN), ...longestFirst.map(patternOf)].join('|'), 'g')
 }
 
 /** The shorter and plainer a value, the more its surroundings must agree: `123` and `admin` are also ordinary text. */
@@ -39,7 +39,7 @@ function spellingsOf(value: string): string {
     if (/\s/.test(run)) return `(?:${encoded}|\\+{${run.length}}|\\s{1,${run.length}})`
     if (run.startsWith('\\')) return `(?:${encoded}|\\\\{${run.length},${4 * run.length + MOST_ESCAPES}})`
     const escapes = value[at - 1] === '\\' ? '' : `\\\\{0,${MOST_ESCAPES}}`
-    return `(?:${encoded}|${escapes}${literal(run)})`
+    return `(?:${encoded}|${escapes}${RegExp.escape(run)})`
   })
 }
 
@@ -56,8 +56,4 @@ function hex(value: number, digits: number): string {
     .toString(16)
     .padStart(digits, '0')
     .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }

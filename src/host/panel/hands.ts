@@ -155,10 +155,8 @@ export class Hands {
 
   /** Input that opens a dialog is not answered until the dialog is, and that answer is behind it in the queue. */
   async #answered(work: Promise<unknown>): Promise<void> {
-    let stopListening = (): void => {}
-    const dialog = new Promise((resolve) => {
-      stopListening = this.#tab.on('dialog', resolve)
-    })
+    const { promise: dialog, resolve } = Promise.withResolvers<unknown>()
+    const stopListening = this.#tab.on('dialog', resolve)
     await orGiveUp(Promise.race([work, dialog]), ANSWER_MS).finally(stopListening)
   }
 }

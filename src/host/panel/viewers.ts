@@ -73,10 +73,7 @@ export class Viewers {
           'Open the conversation and run it again.',
         )
       }
-      let answer: OpenQuestion['answer'] = () => {}
-      const answered = new Promise<string | undefined>((resolve) => {
-        answer = resolve
-      })
+      const { promise: answered, resolve: answer } = Promise.withResolvers<string | undefined>()
       const open = { sessionId, question: { ...question, id: randomUUID() }, answer }
       this.#questions.add(open)
       this.openPanel(sessionId)

@@ -58,8 +58,7 @@ export class Readings {
 
   async get({ caller, driver, element }: PageCall, read: () => Promise<Text>, continues: boolean): Promise<Text> {
     const top = await driver.top()
-    const readings = this.#byDocument.get(top) ?? new Map()
-    this.#byDocument.set(top, readings)
+    const readings = this.#byDocument.getOrInsertComputed(top, () => new Map())
     const [ref, url] = [element?.facts.ref, driver.tab.url]
     const earlier = readings.get(caller.sessionId)
     if (continues && earlier?.url === url && (ref === undefined || ref === earlier.ref)) return earlier.text

@@ -72,7 +72,7 @@ export async function settle({ token, boundMs, fresh, wide, typed }: SettleReque
   // Observers and transitions start with a frame, so calm counts only if it lasts through one, or if there
   // is nothing for them to notice.
   const untouched = typed && effects.mutations === 0
-  for (let calm = untouched; performance.now() - start < boundMs && (busy || !calm); ) {
+  for (let calm = untouched; performance.now() - start < boundMs && (busy || !calm);) {
     calm = !busy
     if (busy && !fresh) noteFlashes(effects)
     await (busy ? pause(POLL_MS) : nextFrame())

@@ -4,7 +4,7 @@ const TABLE_RULE = /^\|(?:-\|)+$/
 function piecesOf(line: string, maxBytes: number): string[] {
   const pieces: string[] = []
   const room = new Uint8Array(maxBytes)
-  for (let rest = line; rest; ) {
+  for (let rest = line; rest;) {
     const { read } = new TextEncoder().encodeInto(rest, room)
     const gap = read < rest.length ? Math.max(rest.lastIndexOf(' ', read - 1), rest.lastIndexOf('。', read - 1)) : -1
     const end = gap > read / 2 ? gap + 1 : read

@@ -31,7 +31,7 @@ export async function readPdf(tab: Tab, frame: Frame, signal: AbortSignal): Prom
     return { bytes, markdown: pdfMarkdown(await pdfPages(bytes, signal)) }
   }
   // The answer to a form, a one-time link or a revoked blob cannot be fetched again.
-  for (const deadline = performance.now() + VIEWER_MS; performance.now() < deadline && !signal.aborted; ) {
+  for (const deadline = performance.now() + VIEWER_MS; performance.now() < deadline && !signal.aborted;) {
     const text = await viewerText(tab, frame).catch(ignoreGone)
     if (text) return { markdown: pdfMarkdown([text]) }
     await pause(100)
