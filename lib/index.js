@@ -14771,7 +14771,7 @@ async function reveal(path) {
 
 // src/host/skills/routes.ts
 var name = string();
-function summaryOf(workspace, file, waived) {
+function summaryOf(workspace, file, waived, language) {
   const { skill, version, problem } = file;
   return {
     name: file.name,
@@ -14781,14 +14781,15 @@ function summaryOf(workspace, file, waived) {
     stepCount: skill?.steps.length ?? 0,
     version,
     waived: waived.get(file.name) === version,
-    problem: workspace.host.language() === "zh" ? problem?.chinese : problem?.message
+    problem: language === "zh" ? problem?.chinese : problem?.message
   };
 }
 async function list({ workspace, sessionId }) {
   await workspace.part(SkillWatcher).start();
   const [files, waived] = await Promise.all([workspace.part(SkillStore).list(), workspace.part(Grants).waivedSkills()]);
+  const language = workspace.host.language();
   return {
-    skills: files.map((file) => summaryOf(workspace, file, waived)),
+    skills: files.map((file) => summaryOf(workspace, file, waived, language)),
     run: workspace.part(Runs).progressOf(sessionId),
     recording: workspace.part(Recordings).progressOf(sessionId)
   };
