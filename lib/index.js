@@ -11393,6 +11393,14 @@ function languageOf(ctx, acceptLanguage) {
   const tag = locale?.preference ?? acceptLanguage ?? Intl.DateTimeFormat().resolvedOptions().locale;
   return languageOfTag(tag);
 }
+function languageReader(ctx, acceptLanguage) {
+  let language;
+  return () => {
+    if (!language) queueMicrotask(() => language = void 0);
+    language ??= languageOf(ctx, acceptLanguage());
+    return language;
+  };
+}
 
 // src/host/dsh/mentions.ts
 var EXPAND_DEADLINE_MS = 5e3;
@@ -12540,7 +12548,7 @@ function connect2(ctx, config) {
   const log = logOf(ctx);
   const settings = connectSettings(ctx, config, log);
   let acceptLanguage;
-  const host = { ownPort: () => ctx.get("webServer")?.port, language: () => languageOf(ctx, acceptLanguage) };
+  const host = { ownPort: () => ctx.get("webServer")?.port, language: languageReader(ctx, () => acceptLanguage) };
   const workspaces = new Workspaces(settings, log, host);
   const expanders = /* @__PURE__ */ new Map();
   const subcommands = [];
@@ -14771,7 +14779,7 @@ async function reveal(path) {
 
 // src/host/skills/routes.ts
 var name = string();
-function summaryOf(workspace, file, waived, language) {
+function summaryOf(workspace, file, waived) {
   const { skill, version, problem } = file;
   return {
     name: file.name,
@@ -14781,15 +14789,14 @@ function summaryOf(workspace, file, waived, language) {
     stepCount: skill?.steps.length ?? 0,
     version,
     waived: waived.get(file.name) === version,
-    problem: language === "zh" ? problem?.chinese : problem?.message
+    problem: workspace.host.language() === "zh" ? problem?.chinese : problem?.message
   };
 }
 async function list({ workspace, sessionId }) {
   await workspace.part(SkillWatcher).start();
   const [files, waived] = await Promise.all([workspace.part(SkillStore).list(), workspace.part(Grants).waivedSkills()]);
-  const language = workspace.host.language();
   return {
-    skills: files.map((file) => summaryOf(workspace, file, waived, language)),
+    skills: files.map((file) => summaryOf(workspace, file, waived)),
     run: workspace.part(Runs).progressOf(sessionId),
     recording: workspace.part(Recordings).progressOf(sessionId)
   };

@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { Workspaces } from '../workspace/workspaces.ts'
 import { askThrough } from './ask.ts'
 import { registerCommand } from './command.ts'
-import { languageOf } from './language.ts'
+import { languageReader } from './language.ts'
 import { expandMentions } from './mentions.ts'
 import { modelOf } from './model.ts'
 import { serve } from './serve.ts'
@@ -31,7 +31,7 @@ export function connect(ctx: Context, config: object): Plugin {
   const log = logOf(ctx)
   const settings = connectSettings(ctx, config, log)
   let acceptLanguage: string | undefined
-  const host = { ownPort: () => ctx.get('webServer')?.port, language: () => languageOf(ctx, acceptLanguage) }
+  const host = { ownPort: () => ctx.get('webServer')?.port, language: languageReader(ctx, () => acceptLanguage) }
   const workspaces = new Workspaces(settings, log, host)
   const expanders = new Map<MentionKind, MentionExpander>()
   const subcommands: [RegExp, SubcommandHandler][] = []

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises'
 import { relative, sep } from 'node:path'
 import * as v from 'valibot'
 import { BrowserError, ignoreGone } from '../../cdp/errors.ts'
-import type { Language } from '../../protocol/language.ts'
 import type { SkillList, SkillSummary } from '../../protocol/skills.ts'
 import { Grants } from '../guards/grants.ts'
 import type { Plugin } from '../plugin.ts'
@@ -18,12 +17,7 @@ import { GivenValues, readValues } from './running/values.ts'
 
 const name = v.string()
 
-function summaryOf(
-  workspace: Workspace,
-  file: SkillFile,
-  waived: Map<string, string>,
-  language: Language,
-): SkillSummary {
+function summaryOf(workspace: Workspace, file: SkillFile, waived: Map<string, string>): SkillSummary {
   const { skill, version, problem } = file
   return {
     name: file.name,
@@ -33,16 +27,15 @@ function summaryOf(
     stepCount: skill?.steps.length ?? 0,
     version,
     waived: waived.get(file.name) === version,
-    problem: language === 'zh' ? problem?.chinese : problem?.message,
+    problem: workspace.host.language() === 'zh' ? problem?.chinese : problem?.message,
   }
 }
 
 async function list({ workspace, sessionId }: RouteRequest): Promise<SkillList> {
   await workspace.part(SkillWatcher).start()
   const [files, waived] = await Promise.all([workspace.part(SkillStore).list(), workspace.part(Grants).waivedSkills()])
-  const language = workspace.host.language()
   return {
-    skills: files.map((file) => summaryOf(workspace, file, waived, language)),
+    skills: files.map((file) => summaryOf(workspace, file, waived)),
     run: workspace.part(Runs).progressOf(sessionId),
     recording: workspace.part(Recordings).progressOf(sessionId),
   }
