@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process'
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs'
+import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { launchChromium, removeFolder, scratchFolder } from '../chromium.mjs'
+import { expectShown } from '../sample.mjs'
 import { Contender } from './contender.mjs'
 
 const VERBS = { click: 'click', type: 'fill', select: 'select' }
@@ -10,15 +11,13 @@ const VERBS = { click: 'click', type: 'fill', select: 'select' }
 /** The native binary with its daemon warm. An action and its snapshot go in one `batch`, which is one call. */
 export class AgentBrowser extends Contender {
   name = 'agent-browser'
-  /** `interactive` leaves out body text; `read` also looks for words in the page's filtered text. */
-  routes = ['default', 'interactive', 'read']
+  /** `interactive` leaves out body text; `read` also looks for words in the page's filtered text; `delta` shows an action's changes. */
+  routes = ['default', 'interactive', 'read', 'interactive delta', 'read delta']
 
   async start(modules) {
     this.package = join(modules, 'agent-browser')
-    const suffix = process.platform === 'win32' ? '.exe' : ''
-    this.binary = join(this.package, `bin/agent-browser-${process.platform}-${process.arch}${suffix}`)
-    // Its install script, which we do not run, would have done this.
-    chmodSync(this.binary, 0o755)
+    // npm installs only this platform's binary.
+    this.binary = join(modules, globSync('@agent-browser/cli-*/bin/agent-browser*', { cwd: modules })[0])
     this.chromium = await launchChromium()
     this.port = this.chromium.port
     this.folder = scratchFolder()
@@ -26,7 +25,11 @@ export class AgentBrowser extends Contender {
   }
 
   async run(args, input) {
-    const env = { HOME: this.folder, AGENT_BROWSER_NO_VERSION_CHECK: '1' }
+    const env = {
+      HOME: this.folder,
+      AGENT_BROWSER_NO_VERSION_CHECK: '1',
+      AGENT_BROWSER_SKILLS_DIR: join(this.package, 'skill-data'),
+    }
     const running = promisify(execFile)(this.binary, args, { cwd: this.folder, env, maxBuffer: 2 ** 28 })
     running.child.stdin.end(input)
     // A batch goes on after a command fails, and prints what the rest gave. The measure's own check judges that.
@@ -35,11 +38,16 @@ export class AgentBrowser extends Contender {
   }
 
   batch = async (...commands) => this.record(commands, await this.run(['batch'], JSON.stringify(commands)))
-  view = () => (this.route === 'default' ? ['snapshot'] : ['snapshot', '-i'])
+  uses = (way) => this.route.includes(way)
+  view = () => [
+    'snapshot',
+    ...(this.uses('default') ? [] : ['-i']),
+    ...(this.uses('delta') ? ['--delta', '--full'] : []),
+  ]
+  changes = () => this.view().filter((word) => word !== '--full')
   refPattern = (role, name) => `${role} "${name}"[^\\n]*?ref=(\\w+)`
-  open = (url, awaited) =>
-    this.batch(['open', url], ...waitFor(awaited), ...(this.route === 'read' ? [] : [this.view()]))
-  openTab = (url) => this.batch(['tab', 'new', url], ...(this.route === 'read' ? [] : [this.view()]))
+  open = (url, awaited) => this.batch(['open', url], ...waitFor(awaited), ...(this.uses('read') ? [] : [this.view()]))
+  openTab = (url) => this.batch(['tab', 'new', url], ...(this.uses('read') ? [] : [this.view()]))
   /** Its refs do not outlast a change of tab. */
   closeTab = () => this.batch(['tab', 'close'], this.view())
   snapshot = () => this.batch(['snapshot'])
@@ -47,7 +55,7 @@ export class AgentBrowser extends Contender {
 
   search(words, { controls = false } = {}) {
     if (controls) return this.batch(this.view())
-    return this.route === 'default' ? this.snapshot() : this.batch(['read', '--filter', words[0]])
+    return this.uses('default') ? this.snapshot() : this.batch(['read', '--filter', words[0]])
   }
 
   act(actions, awaited) {
@@ -55,7 +63,7 @@ export class AgentBrowser extends Contender {
       [VERBS[kind], `@${ref}`, ...(text === undefined ? [] : [text])],
       ...(submit ? [['press', 'Enter']] : []),
     ])
-    return this.batch(...commands, ...waitFor(awaited), this.view())
+    return this.batch(...commands, ...waitFor(awaited), this.changes())
   }
 
   /** As a model would with `read > export.md`: the text does not pass through its context. */
@@ -69,7 +77,9 @@ export class AgentBrowser extends Contender {
   /** Its MCP server's definitions are several times larger than the skill and the guide that its CLI needs. */
   async definitions() {
     const skill = readFileSync(join(this.package, 'skills/agent-browser/SKILL.md'), 'utf8')
-    return skill + (await this.run(['skills', 'get', 'core']))
+    const guide = await this.run(['skills', 'get', 'core'])
+    expectShown(guide, 'snapshot')
+    return skill + guide
   }
 
   async close() {
