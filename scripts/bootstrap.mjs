@@ -9,5 +9,6 @@ await main(() => {
     throw new SetupError(`This needs Node.js 26 or later, and this is ${process.version}.`)
   }
   installProject()
+  // A process of its own, so that the script is the entry point for `import.meta.main` and `process.argv`.
   supervise(process.execPath, process.argv.slice(2))
 })
